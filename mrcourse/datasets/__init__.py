@@ -1,0 +1,14 @@
+"""The data that lessons use. Whatever is generated is made on first use."""
+
+from mrcourse.datasets.customers import practice_customers
+from mrcourse.datasets.text import practice_lines, read_lines
+from mrcourse.datasets.trips import TaxiData, practice_trips, taxi_data
+
+__all__ = [
+    "TaxiData",
+    "practice_customers",
+    "practice_lines",
+    "practice_trips",
+    "read_lines",
+    "taxi_data",
+]
