@@ -1,0 +1,98 @@
+"""Run the summary job from files to groups."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+
+from mrcourse.engine import TaskFailed, run
+from mrcourse.engine.runner import Engine
+from mrcourse.errors import BadInput
+from mrcourse.summary.finish import Group, finish
+from mrcourse.summary.keys import NUMBER
+from mrcourse.summary.sources import DecimalMark, Source, open_sources
+from workers import summary as worker
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass
+class Summary:
+    by: str
+    value: str
+    groups: list[Group]
+    notes: list[str]  # whatever in the files was not a row of data
+
+    def to_frame(self) -> "pd.DataFrame":
+        """The groups as a frame indexed by key, with NaN for "no key"."""
+        import pandas as pd
+
+        frame = pd.DataFrame(self.groups, columns=Group._fields).set_index("key")
+        if all(NUMBER.fullmatch(group.key) for group in self.groups if group.key):
+            frame.index = pd.to_numeric(frame.index)
+        return frame.rename_axis(self.by)
+
+
+def summarize(
+    files: Sequence[str | Path],
+    by: str = "PULocationID",
+    value: str = "fare_amount",
+    *,
+    engine: Engine = "processes",
+    workers: int | None = None,
+    decimal: DecimalMark = None,
+    verify: bool = False,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Summary:
+    """Rows, count, sum, min, max and mean of `value` for each `by`, over Parquet or CSV files."""
+    with TemporaryDirectory(prefix="mrcourse-") as scratch:
+        sources = open_sources([Path(file) for file in files], by, value, Path(scratch), decimal)
+        groups = _run(sources, value, engine, workers, progress)
+        if verify:
+            from mrcourse.summary.verify import verify_with_duckdb  # slow to import
+
+            verify_with_duckdb(groups, sources)
+    return Summary(by.strip(), value.strip(), groups, [n for s in sources for n in s.notes])
+
+
+def _run(
+    sources: list[Source],
+    value: str,
+    engine: Engine,
+    workers: int | None,
+    progress: Callable[[int, int], None],
+) -> list[Group]:
+    source_of = {task: source for source in sources for task in source.tasks()}
+    if not source_of:
+        return []
+    done = iter(range(2, len(source_of) + 1))
+
+    def merge(left: pa.Table, right: pa.Table) -> pa.Table:
+        progress(next(done), len(source_of))
+        return worker.merge(left, right)
+
+    try:
+        return finish(run(worker.map_partition, source_of, merge, engine=engine, workers=workers))
+    except TaskFailed as failure:
+        _blame_the_file(failure.__cause__, source_of[failure.task], value)
+        raise
+
+
+def _blame_the_file(cause: BaseException | None, source: Source, column: str) -> None:
+    if isinstance(cause, worker.BadValue):
+        text, reason = cause.args
+        remedy = "Correct it, leave the cell empty, or choose another column with --value."
+        if NUMBER.fullmatch(text.replace(",", ".")):
+            remedy = (
+                "If that is a decimal comma, pass --decimal comma. If it marks thousands, save "
+                "the numbers without it."
+            )
+        place = source.place_of(text)
+        raise BadInput(f"{place}: {text[:80]!r} in column {column!r} {reason}. {remedy}") from None
+    if isinstance(cause, OSError | pa.ArrowInvalid):
+        reason = " ".join(str(cause).split())
+        raise BadInput(f"{source.given} is damaged ({reason}). Get a fresh copy.") from None
