@@ -1,0 +1,84 @@
+"""Call a learner's function, and turn whatever goes wrong into a finding."""
+
+import sys
+from collections.abc import Callable, Iterator
+from types import FrameType
+from typing import Any
+
+from mrcourse.checks.reading import Section
+from mrcourse.checks.verdict import Cause, NoCaseNeeded, Wrong
+from mrcourse.engine import NotImportable
+from mrcourse.engine.child import describe
+from mrcourse.engine.worker_magic import is_learners
+
+# The course's functions that an answer may call. They fetch input, and solve no task.
+HELPERS = {"read_partition", "tokenize", "age_band", "where_am_i"}
+WATCHED_CALLS = 5  # watching slows a call down, and the first few tell enough
+
+
+class Crashed(Wrong):
+    """The answer raised an exception."""
+
+
+class Answer:
+    def __init__(self, function: Callable[..., Any], *, own_work: bool = True) -> None:
+        """With `own_work`, handing the task to one of the course's functions is a mistake."""
+        if not callable(function):
+            raise NoCaseNeeded(
+                f"The check needs a function, and was given a {type(function).__name__}.",
+                rule="Pass the function itself, not a result of calling it.",
+            )
+        self.function = function
+        self.name = getattr(function, "__name__", "your function")
+        self._calls_to_watch = WATCHED_CALLS if own_work else 0
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        watching, earlier_profiler = self._calls_to_watch > 0, sys.getprofile()
+        self._calls_to_watch -= 1
+        self._borrowed: list[str] = []
+        try:
+            if watching:
+                sys.setprofile(self._note_course_calls)
+            result = self.function(*args, **kwargs)
+            return list(result) if isinstance(result, Iterator) else result
+        except NotImplementedError:
+            raise NoCaseNeeded(
+                f"`{self.name}` is not written yet. Replace `raise NotImplementedError()` with "
+                "your code, and run that cell again."
+            ) from None
+        except NotImportable as error:
+            raise NoCaseNeeded(str(error), reread=Section.WORKER_CELLS) from None
+        except (Exception, SystemExit) as error:
+            raise Crashed(
+                f"`{self.name}` raised an error.", got=describe(error), causes=_causes_of(error)
+            ) from None
+        finally:
+            sys.setprofile(earlier_profiler)
+            self._refuse_borrowed_work()
+
+    def _note_course_calls(self, frame: FrameType, event: str, _: object) -> None:
+        if event != "call" or frame.f_back is None or frame.f_code.co_name in HELPERS:
+            return
+        module, caller = (f.f_globals.get("__name__", "") for f in (frame, frame.f_back))
+        by_learner = caller == __name__ or is_learners(caller)
+        is_function = frame.f_code.co_name.isidentifier()  # not an import or a comprehension
+        if by_learner and is_function and module.split(".")[0] in ("mrcourse", "workers"):
+            self._borrowed.append(f"{module}.{frame.f_code.co_name}")
+
+    def _refuse_borrowed_work(self) -> None:
+        if self._borrowed:
+            raise NoCaseNeeded(
+                f"This answer leaves the work to the course's own `{self._borrowed[0]}`.",
+                rule="The task is to write this step yourself. Of the course's functions, use "
+                "only those that the task names.",
+            )
+
+
+def _causes_of(error: BaseException) -> list[Cause]:
+    if isinstance(error, ZeroDivisionError):
+        return [Cause("Something divides by a count or a total that can be zero.")]
+    if isinstance(error, NameError):
+        return [Cause("A name is misspelt, or the cell that defines it has not been run.")]
+    if isinstance(error, TypeError) and "NoneType" in str(error):
+        return [Cause("A None reached a calculation. Treat it first, or add a missing `return`.")]
+    return []

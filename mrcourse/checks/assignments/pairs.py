@@ -1,0 +1,196 @@
+"""Pairs of a serial and a parallel result, which differ in one known way."""
+
+import math
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from mrcourse.checks.frames import ZONE
+from mrcourse.checks.reading import Section
+from mrcourse.checks.search import search
+from mrcourse.checks.splits import Split
+from mrcourse.checks.verdict import Cause, Wrong
+
+
+class Row(NamedTuple):
+    zone: int | None
+    trips: int
+    mean: float
+
+
+Rows = list[Row]
+NO_ZONE, NO_DISTANCES = Row(None, 40, 2.5), Row(99, 0, math.nan)
+
+
+@dataclass(frozen=True)
+class Change:
+    what: str
+    parallel: Callable[[Rows], Rows]
+    harmless: bool = False
+    cause: Cause | None = None
+    serial: Callable[[Rows], Rows] = list
+
+
+def frame(rows: Rows) -> pd.DataFrame:
+    zones = [row.zone for row in rows]
+    index = pd.Index(zones, name=ZONE, dtype="float64" if None in zones else "int64")
+    columns = {"count": [row.trips for row in rows], "mean": [row.mean for row in rows]}
+    return pd.DataFrame(columns, index=index).astype({"count": "int64", "mean": "float64"})
+
+
+def verify_pairs(
+    changes: list[Change], judge: Callable[[Change, Rows, Rows], None], seed: int
+) -> None:
+    """Have `judge` look at each change, made to each of a few tables."""
+    dice = random.Random(seed)
+    # A short hop, a busy airport and a zone with one absurd trip: no fixed gap suits all three.
+    rows = [Row(4, 12, 0.5), Row(132, 3_000_000, 15.25), Row(200, 1, 312_722.5)]
+    rows.append(Row(dice.randint(210, 260), dice.randint(2, 900), dice.randint(100, 900) / 100))
+    tables = [Split([rows[start:] + rows[:start]]) for start in range(len(rows))]
+    for change in changes:
+        search(tables, partial(_examine, change, judge), partial(_explain, change), effort=10)
+
+
+def _both(change: Change, split: Split) -> tuple[Rows, Rows]:
+    rows = list(dict.fromkeys(split.rows))  # a serial result never repeats a zone
+    return change.serial(rows), change.parallel(rows)
+
+
+def _examine(change: Change, judge: Callable[[Change, Rows, Rows], None], split: Split) -> None:
+    serial, parallel = _both(change, split)
+    if parallel and (change.harmless or parallel != serial):
+        judge(change, serial, parallel)
+
+
+def _explain(change: Change, split: Split, wrong: Wrong) -> None:
+    wrong.case = ["The smallest case found: Each row is (zone, count, mean)."]
+    for label, rows in zip(("serial:  ", "parallel:"), _both(change, split), strict=True):
+        wrong.case.append(f"  {label}     {[tuple(row) for row in rows]}")
+    wrong.rule = wrong.rule or f"It must also work when {change.what}."
+    wrong.reread = Section.COMPARING
+
+
+def _first(**edits: Callable[[Any], Any]) -> Callable[[Rows], Rows]:
+    """Edit the first row's fields."""
+
+    def edited(rows: Rows) -> Rows:
+        fields = {name: edit(getattr(rows[0], name)) for name, edit in edits.items()}
+        return [rows[0]._replace(**fields), *rows[1:]]
+
+    return edited
+
+
+def _plus(row: Row) -> Callable[[Rows], Rows]:
+    return lambda rows: [*rows, row]
+
+
+def _swapped(field: str) -> Callable[[Rows], Rows]:
+    return lambda rows: [
+        row._replace(**{field: getattr(other, field)})
+        for row, other in zip(rows, reversed(rows), strict=True)
+    ]
+
+
+_BY_POSITION = Cause("Rows are compared by position. Line them up by zone first.")
+_SHARED_ONLY = Cause("Only zones in both results are looked at. Compare the zones themselves too.")
+_TOO_LOOSE = Cause(
+    "The tolerance is too loose, or one-sided. The default of `np.isclose` is 1 part in 100,000, "
+    "and a fixed gap that suits a large mean hides an error in a small one.",
+    Section.TOLERANCE,
+)
+_TOO_TIGHT = Cause(
+    "The means are compared exactly, or within a fixed gap. Rounding grows with the size of a "
+    "number, so the tolerance must too.",
+    Section.TOLERANCE,
+)
+_NAN_SLIPS = Cause(
+    "`max` skips NaN, and `NaN > tolerance` is False, so a NaN looks like no gap at all.",
+    Section.MISSING,
+)
+_NAN_UNEQUAL = Cause("NaN is not equal to itself. Test for it on purpose.", Section.MISSING)
+
+IDENTICAL = Change("the results are identical", list, harmless=True)
+FAR_OFF = Change("a mean is twice what it should be", _first(mean=lambda mean: mean * 2))
+_REORDERED = Change("the zones come in another order", lambda rows: rows[::-1], True, _BY_POSITION)
+_LOST = Change("a zone is lost", lambda rows: rows[1:], cause=_SHARED_ONLY)
+_EXTRA = Change("an extra zone appears", _plus(Row(1, 5, 2.0)), cause=_SHARED_ONLY)
+_RENAMED = Change("a zone has the wrong number", _first(zone=lambda zone: zone + 1))
+_TOO_LOW = Change(
+    "a mean of means is a little low", _first(mean=lambda m: m * (1 - 2e-7)), cause=_TOO_LOOSE
+)
+_TOO_HIGH = Change(
+    "a mean of means is a little high", _first(mean=lambda m: m * (1 + 2e-7)), cause=_TOO_LOOSE
+)
+
+HARMLESS = [
+    _REORDERED,
+    Change(
+        "the means differ by rounding", _first(mean=lambda m: m * (1 + 9e-13)), True, _TOO_TIGHT
+    ),
+    Change(
+        "the means differ by rounding", _first(mean=lambda m: m * (1 - 9e-13)), True, _TOO_TIGHT
+    ),
+    Change(
+        "a mean is 0 on both sides",
+        _plus(Row(1, 3, 0.0)),
+        True,
+        Cause(
+            "A relative gap of 0 / 0 is NaN. Multiply the tolerance instead of dividing the gap."
+        ),
+        _plus(Row(1, 3, 0.0)),
+    ),
+]
+WRONG_ZONES = [
+    _LOST,
+    _EXTRA,
+    _RENAMED,
+    Change(
+        "a zone is listed twice",
+        lambda rows: [*rows, rows[0]],
+        cause=Cause("A set of zones hides a repeat. Compare the lengths, or the sorted indexes."),
+    ),
+]
+WRONG_COUNTS = [
+    Change(
+        "a partition was counted twice",
+        _first(trips=lambda trips: trips * 2),
+        cause=Cause(
+            "The counts are not compared, and doubling every trip leaves a mean as it was."
+        ),
+    ),
+    Change(
+        "one trip is lost",
+        _first(trips=lambda trips: trips - 1),
+        cause=Cause("Counts are compared with a tolerance. They are integers, and must be equal."),
+    ),
+    Change(
+        "two zones have each other's counts",
+        _swapped("trips"),
+        cause=Cause("Only the total of the counts is compared. Compare them zone by zone."),
+    ),
+]
+WITH_NAN = [
+    Change("a parallel mean is NaN", _first(mean=lambda _: math.nan), cause=_NAN_SLIPS),
+    Change("a serial mean is NaN", list, False, _NAN_SLIPS, _first(mean=lambda _: math.nan)),
+    Change(
+        "a zone has no mean on either side",
+        _plus(NO_DISTANCES),
+        True,
+        _NAN_UNEQUAL,
+        _plus(NO_DISTANCES),
+    ),
+    Change(
+        "both have a row for trips with no zone",
+        lambda rows: [NO_ZONE, *rows],
+        True,
+        _NAN_UNEQUAL,
+        _plus(NO_ZONE),
+    ),
+    Change("the trips with no zone are lost", list, False, _SHARED_ONLY, _plus(NO_ZONE)),
+]
+WRONG_MEANS = [_TOO_LOW, _TOO_HIGH, Change("two zones have each other's means", _swapped("mean"))]
+FOR_THE_REPORT = [IDENTICAL, _REORDERED, _LOST, _EXTRA, _RENAMED, FAR_OFF, _TOO_LOW, *WRONG_COUNTS]

@@ -1,0 +1,185 @@
+"""Checks for the last task of distance_means: miles per hour by zone and hour."""
+
+import pickle
+import random
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from itertools import product
+from statistics import fmean
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from mrcourse.checks.aggregate import Job
+from mrcourse.checks.answer import Answer
+from mrcourse.checks.direct import PANDAS_EFFORT
+from mrcourse.checks.frames import ZONE
+from mrcourse.checks.reading import Section
+from mrcourse.checks.splits import Split, varied_splits
+from mrcourse.checks.suspects import Suspect
+from mrcourse.checks.trip_files import trip_writer
+from mrcourse.checks.values import plain
+from mrcourse.checks.verdict import Cause, Wrong, check
+from mrcourse.engine.pickling import NotImportable, pack
+
+Function = Callable[..., Any]
+RULES = (
+    "Keep a trip only if its distance is present, above 0 and at most 100 miles, and it lasts "
+    "from 1 to 180 minutes, both included. A key with no such trip gets no entry."
+)
+COLUMNS = ("zone", "pickup time", "minutes", "miles")
+
+
+class Trip(NamedTuple):
+    zone: int
+    time: str
+    minutes: float
+    miles: Any
+
+    @property
+    def pickup(self) -> datetime:
+        return datetime.fromisoformat(f"2024-01-15 {self.time}")
+
+    @property
+    def dropoff(self) -> datetime:
+        return self.pickup + timedelta(minutes=self.minutes)
+
+
+PLACES = [(4, "08:10"), (4, "08:50"), (4, "23:55"), (7, "08:10")]
+SOUND = [(30, 6.0), (15, 1.0), (60, 30.0), (7.5, 2.5)]
+# Each rule's edge from both sides, then a clock that ran backwards and one that ran for a day.
+EDGES: list[Any] = [(30, 0.0), (30, 0.01), (90, 100.0), (90, 100.5), (30, None), (30, -2.0)]
+EDGES += [(1, 0.5), (0.5, 0.5), (0, 1.0), (180, 9.0), (180.5, 9.0), (-20, 2.0), (1450, 2.0)]
+CLEAN_TRIPS = [(*place, *ride) for place, ride in product(PLACES, SOUND)]
+EDGE_TRIPS = [(*place, *ride) for place, ride in product(PLACES[:2], EDGES)]
+
+
+def _usable(trip: Trip) -> bool:
+    return trip.miles is not None and 0 < trip.miles <= 100 and 1 <= trip.minutes <= 180
+
+
+def _overall_speed(trips: list[Trip]) -> float:
+    return sum(trip.miles for trip in trips) / (sum(trip.minutes for trip in trips) / 60)
+
+
+def _speeds(
+    rows: list[Any],
+    keep: Callable[[Trip], bool] = _usable,
+    hour: Callable[[Trip], int] = lambda trip: trip.pickup.hour,
+    speed: Callable[[list[Trip]], float] = _overall_speed,
+) -> dict[tuple[int, int], float]:
+    """The serial definition. Other arguments than the defaults make the usual mistakes."""
+    groups = defaultdict(list)
+    for trip in filter(keep, map(Trip._make, rows)):
+        groups[trip.zone, hour(trip)].append(trip)
+    return {key: speed(trips) for key, trips in groups.items()}
+
+
+@check
+def speed_of_clean_trips(mapper: Function, merge: Function, finish: Function, seed: int = 0) -> str:
+    with _job(mapper, merge, finish) as job:
+        job.verify([Split([CLEAN_TRIPS]), *varied_splits(CLEAN_TRIPS, 8, seed, most=1)])
+    return "total miles over total hours, for each zone and pickup hour."
+
+
+@check
+def speed_leaves_out_dirt(
+    mapper: Function, merge: Function, finish: Function, seed: int = 0
+) -> str:
+    alone = [Split([[trip]]) for trip in EDGE_TRIPS[: len(EDGES)]]
+    mixed = varied_splits(CLEAN_TRIPS + EDGE_TRIPS, 6, seed, most=1)
+    with _job(mapper, merge, finish) as job:
+        job.verify([Split([CLEAN_TRIPS[:1]])])
+        job.one_partition_rule = RULES
+        job.verify([*alone, Split([CLEAN_TRIPS[:2] + EDGE_TRIPS]), *mixed])
+    return "exactly the trips that break a rule are left out."
+
+
+@check
+def speed_on_any_split(mapper: Function, merge: Function, finish: Function, seed: int = 0) -> str:
+    one, other, elsewhere = CLEAN_TRIPS[0], CLEAN_TRIPS[1], CLEAN_TRIPS[-1]
+    fixed = [[[one], [other, other]], [[one], [elsewhere]], [[], [], [one]], [[one], []]]
+    with _job(mapper, merge, finish) as job:
+        job.verify([*map(Split, fixed), *varied_splits(CLEAN_TRIPS, 12, seed, most=3)])
+    return "the same speeds however the trips are split, ordered and merged."
+
+
+@check
+def speed_partial_is_small(
+    mapper: Function, merge: Function, finish: Function, seed: int = 0
+) -> str:
+    dice = random.Random(seed)
+    trips = [(*dice.choice(PLACES), 10 + n / 60, 1 + n / 100) for n in range(2000)]
+    with _job(mapper, merge, finish) as job:
+        job.verify([Split([trips[:6]])])
+        small, large = (job.whole(Split([trips[:n], trips[:n]])) for n in (100, 2000))
+    try:
+        pack((mapper, large))
+    except (NotImportable, pickle.PicklingError) as error:
+        raise Wrong(str(error), reread=Section.WORKER_CELLS) from None
+    if len(repr(plain(large))) > 2 * len(repr(plain(small))):
+        raise Wrong(
+            "The partial grows with the number of trips.",
+            rule="With the same zones and hours, 4,000 trips should need no more room than 200.",
+            causes=[Cause("The worker returns its rows. Sum them up first.", Section.PARTIALS)],
+        )
+    return "the partial stays small, and can travel between processes."
+
+
+@contextmanager
+def _job(mapper: Function, merge: Function, finish: Function) -> Iterator[Job]:
+    map_task, finished = Answer(mapper), Answer(finish)
+    with trip_writer(_fields) as write:
+        yield Job(
+            lambda partitions: [map_task(task) for task in write(partitions)],
+            Answer(merge),
+            lambda whole: _read_speeds(finished(whole), finished.name),
+            _speeds,
+            suspects=list(_suspects()),
+            columns=COLUMNS,
+            effort=PANDAS_EFFORT,
+            one_partition_rule="A key's speed is its total miles over its total hours.",
+            reread=Section.MERGING,  # the laws come a lesson later
+        )
+
+
+def _fields(row: Any) -> dict[str, Any]:
+    trip = Trip._make(row)
+    times = {"tpep_pickup_datetime": trip.pickup, "tpep_dropoff_datetime": trip.dropoff}
+    return {ZONE: trip.zone, "trip_distance": trip.miles, **times}
+
+
+def _read_speeds(result: Any, name: str) -> Any:
+    if isinstance(result, pd.Series) and (result.empty or result.index.nlevels == 2):
+        return result.swaplevel() if result.index.names[1:] == [ZONE] else result
+    got = f"a {type(result).__name__}"
+    if isinstance(result, pd.Series):
+        got += f" whose index has {result.index.nlevels} level"
+    raise Wrong(
+        f"`{name}` returned the wrong kind of thing.",
+        "a Series indexed by (zone, hour)",
+        got,
+        rule="The key has two parts, and every step must group by both.",
+        reread=Section.RATIOS,
+    )
+
+
+def _suspects() -> Iterator[Suspect]:
+    def mistake(text: str, reread: Section | None = None, **change: Any) -> Suspect:
+        return Suspect(Cause(text, reread), lambda split: _speeds(split.rows, **change))
+
+    yield mistake(
+        "This is the mean of the trips' own speeds, in which a short trip weighs as much as a "
+        "long one. Add up miles and hours, and divide last.",
+        Section.DIVIDE_LAST,
+        speed=lambda trips: fmean(_overall_speed([trip]) for trip in trips),
+    )
+    yield mistake("These are miles per minute.", speed=lambda trips: _overall_speed(trips) / 60)
+    yield mistake("These are miles per second.", speed=lambda trips: _overall_speed(trips) / 3600)
+    yield mistake("The hour is the drop-off's, not the pickup's.", hour=lambda t: t.dropoff.hour)
+    yield Suspect(
+        Cause("`.dt.seconds` forgets whole days. Use `.dt.total_seconds()`."),
+        lambda split: _speeds([(z, t, minutes % 1440, m) for z, t, minutes, m in split.rows]),
+    )

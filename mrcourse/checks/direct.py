@@ -1,0 +1,44 @@
+"""Check an answer that is one step of a job, not a whole partial, merge and finish."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from mrcourse.checks.reading import Section
+from mrcourse.checks.search import search
+from mrcourse.checks.splits import Split, describe_split
+from mrcourse.checks.suspects import Suspect, matching
+from mrcourse.checks.values import contrast, plain, same
+from mrcourse.checks.verdict import Wrong
+
+PANDAS_EFFORT = 30  # each case costs milliseconds, and a check should take a second or two
+
+
+def verify_step(
+    cases: Iterable[Split],
+    answer: Callable[[Split], Any],
+    definition: Callable[[Split], Any],
+    *,
+    rule: str,
+    reread: Section,
+    columns: Sequence[str] = (),
+    suspects: Sequence[Suspect] = (),
+    partitioned: bool = True,
+    effort: int = PANDAS_EFFORT,
+) -> int:
+    """Hold `answer` against `definition` on every case. Returns the number of cases."""
+
+    def examine(split: Split) -> None:
+        actual, expected = plain(answer(split)), plain(definition(split))
+        if not same(expected, actual):
+            raise Wrong(
+                "The result is not what the task asks for.",
+                *contrast(expected, actual),
+                rule=rule,
+                causes=matching(list(suspects), split, actual),
+            )
+
+    def explain(split: Split, wrong: Wrong) -> None:
+        wrong.case = describe_split(split, columns, partitioned=partitioned)
+        wrong.reread = wrong.reread or reread
+
+    return search(cases, examine, explain, effort)

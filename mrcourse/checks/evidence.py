@@ -1,0 +1,163 @@
+"""Verify the evidence for a claim about what kind of statistic something is.
+
+Nothing here knows the right class of any statistic. Each class has an experiment that only a
+true claim can pass, run on the serial definition and the learner's own functions.
+"""
+
+import pickle
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import Any
+
+from mrcourse.checks.aggregate import Job
+from mrcourse.checks.reading import Section
+from mrcourse.checks.splits import Split
+from mrcourse.checks.suspects import Serial, Suspect
+from mrcourse.checks.values import contrast, plain, same, show
+from mrcourse.checks.verdict import Cause, Wrong
+
+SMALL, LARGE = 400, 4000  # rows, for measuring how a partial grows
+SPARE_BYTES = 100  # larger counts and sums take a few more digits
+PROBED_VALUES = 10
+
+
+@dataclass(frozen=True)
+class Claim:
+    """`kind` is "A", "B" or "C". A witness is two data sets, each a list of partitions."""
+
+    kind: str
+    witness: Any = None
+
+
+@dataclass(frozen=True)
+class Statistic:
+    serial: Serial
+    values: Sequence[Any]  # a few, for small cases
+    nth_value: Callable[[int], Any]  # as many different values as the domain has
+    in_domain: Callable[[Any], bool]
+    domain: str
+    suspects: list[Suspect] = field(default_factory=list)
+
+
+def verify_repeats_are_free(job: Job, statistic: Statistic) -> None:
+    small, large = (
+        _partial_size(job, [statistic.nth_value(n % 7) for n in range(rows)])
+        for rows in (SMALL, LARGE)
+    )
+    if large > small + SPARE_BYTES:
+        raise Wrong(
+            "The partial grows even when the same seven values merely repeat.",
+            got=_growth(small, large, "rows"),
+            rule="A partial must sum up its rows. A repeated value may raise a count, no more.",
+            causes=[Cause("The partial keeps its rows, so the merge gets all the work.")],
+            reread=Section.KINDS,
+        )
+
+
+def verify_bounded(job: Job, statistic: Statistic) -> None:
+    small, large = _sizes_on_distinct_values(job, statistic)
+    if large > small + SPARE_BYTES:
+        raise Wrong(
+            "You claim B, but your partial is not of bounded size.",
+            got=_growth(small, large, "different values"),
+            rule="The evidence for B is a partial that stops growing. Either it can forget more "
+            "than it does, or this statistic is not B.",
+            reread=Section.KINDS,
+        )
+
+
+def verify_unbounded(job: Job, statistic: Statistic) -> None:
+    """C says that no value may be forgotten. Look for two partitions that show otherwise."""
+    _sizes_on_distinct_values(job, statistic)
+    values = sorted({statistic.nth_value(n) for n in range(PROBED_VALUES)})
+    if len(values) < PROBED_VALUES:
+        raise Wrong(
+            "You claim C, but no partial has to keep growing here.",
+            rule=f"The evidence for C is growth without limit, and this domain has only "
+            f"{len(values)} different values.",
+            reread=Section.KINDS,
+        )
+    additions = [[value] * copies for value in values for copies in (0, 1, 2, 3, 4, 5, 1000)]
+    seen: dict[str, tuple[Any, ...]] = {}
+    for rows in combinations(values, PROBED_VALUES // 2):
+        behaviour = repr([statistic.serial([*rows, *more]) for more in additions])
+        if (twin := seen.setdefault(behaviour, rows)) != rows:
+            raise Wrong(
+                "You claim C, but a partial need not remember every value.",
+                case=[f"One partition:  {show(list(twin))}", f"Another:        {show(list(rows))}"],
+                rule="These two gave the same result as each other whatever rows the checker "
+                "added, so one partial could stand for both. What do they have in common?",
+                reread=Section.KINDS,
+            )
+
+
+def verify_witness(witness: Any, statistic: Statistic) -> None:
+    first, second = _data_sets(witness, statistic)
+    parts = [[plain(statistic.serial(rows)) for rows in data] for data in (first, second)]
+    wholes = [plain(statistic.serial(Split(data).rows)) for data in (first, second)]
+    case = [
+        f"{label} {show(data)}: by partition {show(results)}, overall {show(whole)}"
+        for label, data, results, whole in zip(
+            ("First: ", "Second:"), (first, second), parts, wholes, strict=True
+        )
+    ]
+    if not same(*parts):
+        rule = "The results by partition must agree, so that no merge could tell them apart."
+    elif same(*wholes):
+        rule = (
+            "The overall results must differ. If no data can make them differ, then finished "
+            "results do merge."
+        )
+    else:
+        return
+    raise Wrong("Your witness proves nothing yet.", case=case, rule=rule, reread=Section.WITNESS)
+
+
+def _data_sets(witness: Any, statistic: Statistic) -> list[list[list[Any]]]:
+    try:
+        first, second = ([list(rows) for rows in data] for data in witness)
+    except (TypeError, ValueError):
+        raise Wrong(
+            "A claim of B or C needs a witness: two data sets, each a list of partitions.",
+            expected="something shaped like ([[1, 2], [3]], [[4], [5, 6]])",
+            got=show(witness),
+            reread=Section.WITNESS,
+        ) from None
+    for value in Split(first + second).rows:
+        if not statistic.in_domain(value):
+            raise Wrong(
+                f"Your witness holds {show(value)}, which cannot occur in this data.",
+                rule=f"The values are {statistic.domain}.",
+            )
+    return [first, second]
+
+
+def _sizes_on_distinct_values(job: Job, statistic: Statistic) -> list[int]:
+    # 1999 is prime, so this visits each value once, in a scattered order.
+    return [
+        _partial_size(job, [statistic.nth_value(n * 1999 % rows) for n in range(rows)])
+        for rows in (SMALL, LARGE)
+    ]
+
+
+def _partial_size(job: Job, rows: list[Any]) -> int:
+    """Bytes to send, as a pickle. A small partial counts only if it is also right."""
+    whole = job.whole(Split([rows[start::4] for start in range(4)]))
+    try:
+        size = len(pickle.dumps(plain(whole)))
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        raise Wrong("Your partial could not be sent to another process.", got=str(error)) from None
+    expected, actual = plain(job.serial(rows)), plain(job.finish(whole))
+    if not same(expected, actual):
+        raise Wrong(
+            f"The result is right on small data, and wrong on {len(rows):,} rows.",
+            *contrast(expected, actual),
+            causes=[Cause("The partial drops or rounds values once it has seen enough of them.")],
+            reread=Section.KINDS,
+        )
+    return size
+
+
+def _growth(small: int, large: int, what: str) -> str:
+    return f"{small:,} bytes for {SMALL:,} {what}, and {large:,} bytes for {LARGE:,}"

@@ -1,0 +1,65 @@
+"""Read a learner's per-zone frame, in any row order, column order or integer width."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from mrcourse.checks.reading import Section
+from mrcourse.checks.values import plain, show
+from mrcourse.checks.verdict import Cause, Wrong
+
+ZONE = "PULocationID"
+Table = dict[Any, dict[str, Any]]  # zone: {column: value}
+
+
+def read_zone_frame(frame: Any, columns: Sequence[str], returned_by: str) -> Table:
+    wanted = f"a DataFrame indexed by pickup zone, with the columns {list(columns)}"
+    headline = f"`{returned_by}` returned the wrong kind of thing."
+    if not isinstance(frame, pd.DataFrame):
+        causes = [_NO_RETURN] if frame is None else []
+        raise Wrong(headline, wanted, f"a {type(frame).__name__}", causes=causes)
+    if frame.empty and len(frame) == 0:
+        return {}
+    if ZONE in frame.columns or not set(columns) <= set(frame.columns):
+        got = f"a DataFrame with the columns {show(list(frame.columns))}"
+        raise Wrong(headline, wanted, got, causes=_column_causes(frame, columns))
+    if not frame.index.is_unique:
+        got = f"the zones {show(plain(list(frame.index)))}"
+        raise Wrong(headline, "one row for each zone", got, causes=[_NOT_GROUPED])
+    rows = zip(*(plain(frame[column].tolist()) for column in columns), strict=True)
+    zones = plain(list(frame.index))
+    return {
+        zone: dict(zip(columns, row, strict=True)) for zone, row in zip(zones, rows, strict=True)
+    }
+
+
+def zone_frame(table: Mapping[Any, Mapping[str, Any]], types: Mapping[str, str]) -> pd.DataFrame:
+    """The other way: a frame to hand to the learner's function."""
+    index = pd.Index(list(table), name=ZONE, dtype="float64" if None in table else "int64")
+    columns = {
+        name: pd.Series([row[name] for row in table.values()], index=index, dtype=dtype)
+        for name, dtype in types.items()
+    }
+    return pd.DataFrame(columns)
+
+
+def _column_causes(frame: pd.DataFrame, columns: Sequence[str]) -> list[Cause]:
+    if set(columns) <= set(frame.columns):
+        return [Cause("The zone is a column. Make it the index: leave out `reset_index`.")]
+    if isinstance(frame.columns, pd.MultiIndex):
+        return [Cause("The columns have two levels. Select one column before you aggregate.")]
+    if "trip_distance" in frame.columns and ZONE in frame.columns:
+        return [_RETURNS_ROWS]
+    if "mean" in frame.columns and "mean" not in columns:
+        return [Cause("Means cannot be merged. Keep the sum and the count.", Section.DIVIDE_LAST)]
+    return []
+
+
+_NO_RETURN = Cause("The function has no `return`.")
+_NOT_GROUPED = Cause("Rows were stacked, and never grouped by zone.", Section.MERGING)
+_RETURNS_ROWS = Cause(
+    "The worker returns its rows. A million would travel back to the parent, which would then do "
+    "all the work. Boil them down to one row a zone first.",
+    Section.PARTIALS,
+)

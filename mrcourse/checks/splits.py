@@ -1,0 +1,92 @@
+"""One test case: some rows, how they are split, and how the partials are merged."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from mrcourse.checks.values import show
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Split:
+    partitions: list[list[Any]]
+    arrival: tuple[int, ...] = ()  # partials arrive sorted by these; none means in order
+    joins: tuple[int, ...] = ()  # which neighbours each merge takes; none means from the left
+
+    @property
+    def rows(self) -> list[Any]:
+        return [row for partition in self.partitions for row in partition]
+
+    @property
+    def has_empty_partition(self) -> bool:
+        return not all(self.partitions)
+
+    def in_arrival_order(self, items: Sequence[Item]) -> list[Item]:
+        ranks = (*self.arrival, *[0] * len(items))
+        return [items[index] for index in sorted(range(len(items)), key=ranks.__getitem__)]
+
+    def merged(self, partials: Sequence[Item], merge: Callable[[Item, Item], Item]) -> Item:
+        waiting = self.in_arrival_order(partials)
+        joins = iter(self.joins)
+        while len(waiting) > 1:
+            at = next(joins, 0) % (len(waiting) - 1)
+            waiting[at : at + 2] = [merge(waiting[at], waiting[at + 1])]
+        return waiting[0]
+
+    def formula(self) -> str:
+        names = [f"p{index}" for index in range(len(self.partitions))]
+        return self.merged(names, lambda left, right: f"merge({left}, {right})")
+
+    def size(self) -> tuple[int, ...]:
+        return len(self.rows), len(self.partitions), len(repr(self.partitions))
+
+    def simpler(self) -> Iterator["Split"]:
+        """Cases with one complication fewer, the boldest first."""
+        if len(self.partitions) > 1:
+            yield Split([self.rows])
+        if self.arrival:
+            yield replace(self, arrival=())
+        if self.joins:
+            yield replace(self, joins=())
+        for at, rows in enumerate(self.partitions):
+            before, after = self.partitions[:at], self.partitions[at + 1 :]
+            arrival = self.arrival[:at] + self.arrival[at + 1 :]
+            if any(before + after):
+                yield replace(self, partitions=before + after, arrival=arrival)
+            for row in range(len(rows) if len(rows) > 1 else 0):
+                yield replace(self, partitions=[*before, rows[:row] + rows[row + 1 :], *after])
+
+
+def varied_splits(rows: Sequence[Any], count: int, seed: int, most: int = 4) -> Iterator[Split]:
+    """Cases of up to `most` partitions, plain ones first, the same for the same seed."""
+    dice = random.Random(seed)
+    for number in range(count):
+        # Drawing from a few rows makes repeats, absent keys and all-negative data common.
+        few = dice.sample(list(rows), min(len(rows), dice.choice([1, 2, 3, 5, 8, 8])))
+        size = 1 if number < count // 6 or most == 1 else dice.randint(2, most)
+        partitions = [dice.choices(few, k=dice.randint(1, 5)) for _ in range(size)]
+        if number < count // 2:
+            yield Split(partitions)
+            continue
+        for _ in range(dice.choice([0, 1, 2]) if most > 1 else 0):
+            partitions.insert(dice.choice([0, 0, 1, len(partitions)]), [])
+        places = range(len(partitions))
+        arrival, joins = dice.sample(places, len(places)), dice.choices(places, k=len(places))
+        yield Split(partitions, tuple(arrival), tuple(joins))
+
+
+def describe_split(split: Split, columns: Sequence[str], *, partitioned: bool = True) -> list[str]:
+    """The partitions, one a line if they fit."""
+    note = f" Each row is ({', '.join(columns)})." if columns else ""
+    lines = [f"The smallest case found:{note}"]
+    for index, rows in enumerate(split.partitions):
+        shown = [show(row) for row in rows]
+        label = f"  partition {index}:  " if partitioned else "  input:        "
+        if len(", ".join(shown)) <= 72:
+            lines.append(f"{label}[{', '.join(shown)}]")
+        else:
+            lines += [(" " * len(label) if n else label) + row for n, row in enumerate(shown)]
+    return lines

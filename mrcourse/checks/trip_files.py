@@ -1,0 +1,54 @@
+"""Small Parquet files of trips, for answers that take tasks."""
+
+import functools
+import itertools
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from mrcourse.datasets.practice import generate_month
+
+Tasks = list[tuple[str, int]]
+Fields = Callable[[Any], dict[str, Any]]  # from a case's row to the columns that it sets
+FARE = 99.0  # of every trip, which makes a worker that reads the wrong column easy to spot
+
+
+@contextmanager
+def trip_writer(fields: Fields) -> Iterator[Callable[[list[list[Any]]], Tasks]]:
+    """Yield a function that writes partitions as the row groups of one new file."""
+    with TemporaryDirectory(prefix="mrcourse-", ignore_cleanup_errors=True) as folder:
+        names = (str(Path(folder) / f"trips_{number}.parquet") for number in itertools.count())
+
+        def write(partitions: list[list[Any]]) -> Tasks:
+            path = next(names)
+            with pq.ParquetWriter(path, _ordinary_trip().schema) as writer:
+                for rows in partitions:
+                    writer.write_table(_trips([fields(row) for row in rows]))
+            return [(path, group) for group in range(len(partitions))]
+
+        yield write
+
+
+def zone_and_miles(row: tuple[int | None, float | None]) -> dict[str, Any]:
+    return {"PULocationID": row[0], "trip_distance": row[1]}
+
+
+def _trips(rows: list[dict[str, Any]]) -> pa.Table:
+    table = _ordinary_trip().take(np.zeros(len(rows), dtype=np.int64))
+    for name in rows[0] if rows else ():
+        column = pa.array([row[name] for row in rows], table.schema.field(name).type)
+        table = table.set_column(table.schema.get_field_index(name), name, column)
+    return table
+
+
+@functools.cache
+def _ordinary_trip() -> pa.Table:
+    """One trip with every column of the practice data."""
+    trip = generate_month(1, 20).drop_null().slice(0, 1)
+    return trip.set_column(trip.schema.get_field_index("fare_amount"), "fare_amount", [[FARE]])

@@ -1,0 +1,29 @@
+"""The `mrcourse` command. Exit codes: 0 done, 1 a check or a job failed, 2 bad input.
+
+Every spawned process imports this file again, so it imports the rest only when it is run, and
+each command imports what it needs only when it is chosen.
+"""
+
+import io
+import sys
+
+
+def main() -> None:
+    from mrcourse.cli.app import app
+    from mrcourse.errors import CourseError
+
+    arguments = sys.argv[1:]
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("--help", "-h")):
+        arguments.insert(0, "start")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # results must not depend on the locale
+    try:
+        app(arguments)
+    except CourseError as error:
+        print(error, file=sys.stderr)
+        sys.exit(error.exit_code)
+    except OSError as error:
+        print(
+            f"Cannot use {error.filename or 'a file'}: {error.strerror or error}.", file=sys.stderr
+        )
+        sys.exit(2)

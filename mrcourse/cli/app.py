@@ -1,0 +1,26 @@
+"""The list of commands."""
+
+import typer
+
+from mrcourse import paths
+from mrcourse.cli import authoring, data, study
+
+app = typer.Typer(
+    name=paths.COMMAND,
+    help="A MapReduce course in Jupyter notebooks. With no command, it opens the course.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["--help", "-h"]},
+)
+data_commands = typer.Typer(help="Get real data.", no_args_is_help=True)
+data_commands.command()(data.fetch)
+app.add_typer(data_commands, name="data")
+
+for command in (study.start, study.check, study.hint, study.solution, study.reset, study.progress):
+    app.command()(command)
+app.command()(data.summarize)
+app.command()(authoring.record)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(
+    authoring.test
+)

@@ -1,0 +1,33 @@
+"""Commands for people who work on the course itself."""
+
+import subprocess
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Context, Exit
+
+from mrcourse import paths
+from mrcourse.errors import BadInput
+
+
+def test(context: Context) -> None:
+    """Run the tests and check every notebook cell. Other arguments go to pytest."""
+    _need_checkout()
+    command = [sys.executable, "-m", "pytest", "--nbval", "-m", "not slow", *context.args]
+    raise Exit(1 if subprocess.call(command, cwd=paths.ROOT) else 0)
+
+
+def record(notebooks: Annotated[list[Path] | None, Argument()] = None) -> None:
+    """Run notebooks (default: all of the course's) and store their outputs."""
+    from mrcourse.authoring import recording
+
+    _need_checkout()
+    for path in notebooks or paths.lessons() + paths.exercise_sources():
+        print(f"Recording {path.name}", file=sys.stderr)
+        recording.record(path.resolve())
+
+
+def _need_checkout() -> None:
+    if not paths.IN_CHECKOUT:
+        raise BadInput("This command needs the course's repository. Clone it and run it there.")

@@ -1,0 +1,15 @@
+"""The self-study loop: the workspace, checking, hints and progress."""
+
+
+def hint(assignment: str, task: str | int, level: int = 1) -> None:
+    """Print a hint for a task. Level 1 is a nudge, and level 3 is nearly the answer."""
+    from mrcourse.study.guides import Guide
+
+    print(Guide(assignment).hint(str(task), level))
+
+
+def explain(assignment: str, task: str | int) -> None:
+    """Print what a task was really about. Read it after you have passed."""
+    from mrcourse.study.guides import Guide
+
+    print(Guide(assignment).explanation(str(task)))

@@ -1,0 +1,72 @@
+"""An assignment's hints, explanations and solutions.
+
+Hints are in exercises/NAME.hints.toml. That is beside the assignment's folder and not in it,
+because nbgrader releases every file of the folder to students.
+"""
+
+import textwrap
+import tomllib
+from pathlib import Path
+
+from mrcourse import paths
+from mrcourse.errors import BadInput, suggestion
+from mrcourse.notebook_files import grade_id, is_answer, read_notebook, task_of
+
+WIDTH = 92
+
+
+def source_of(assignment: str) -> Path:
+    sources = {source.stem: source for source in paths.exercise_sources()}
+    name = Path(assignment).stem
+    if name not in sources:
+        raise BadInput(f"There is no assignment {assignment!r}. {suggestion(name, sources)}")
+    return sources[name]
+
+
+class Guide:
+    def __init__(self, assignment: str) -> None:
+        self._source = source_of(assignment)
+        self.assignment = self._source.stem
+        hints = paths.EXERCISES / f"{self.assignment}.hints.toml"
+        self.tasks = tomllib.loads(hints.read_text(encoding="utf-8"))
+
+    def contents(self) -> str:
+        lines = [f"  {self.title(task)}" for task in self.tasks]
+        return "\n".join([f"Name a task of {self.assignment}, or give its number:", *lines])
+
+    def title(self, task: str) -> str:
+        return f"Task {list(self.tasks).index(task) + 1} ({task}): {self.tasks[task]['title']}"
+
+    def hint(self, task: str, level: int) -> str:
+        task = self._named(task)
+        hints = self.tasks[task]["hints"]
+        if level not in range(1, len(hints) + 1):
+            raise BadInput(f"The hints of this task go from level 1 to level {len(hints)}.")
+        text = f"{self.title(task)}\nHint {level} of {len(hints)}:\n{_wrapped(hints[level - 1])}"
+        return text + (f"\nFor a stronger hint, ask for level {level + 1}." * (level < len(hints)))
+
+    def explanation(self, task: str) -> str:
+        return _wrapped(self.tasks[self._named(task)]["explanation"])
+
+    def solution(self, task: str) -> str:
+        task = self._named(task)
+        cells = [cell for cell in read_notebook(self._source).cells if is_answer(cell)]
+        source = "\n\n".join(cell.source for cell in cells if task_of(grade_id(cell) or "") == task)
+        lines = (line for line in source.splitlines() if not line.endswith(_MARKERS))
+        return "\n\n".join([self.title(task), "\n".join(lines), self.explanation(task)])
+
+    def _named(self, task: str) -> str:
+        by_number = {str(number): name for number, name in enumerate(self.tasks, start=1)}
+        name = by_number.get(task, task)
+        if name not in self.tasks:
+            raise BadInput(f"{self.assignment} has no task {task!r}. {self.contents()}")
+        return name
+
+
+_MARKERS = ("BEGIN SOLUTION", "END SOLUTION")
+
+
+def _wrapped(text: str) -> str:
+    """Fill paragraphs, and leave indented code as it is."""
+    blocks = text.strip("\n").split("\n\n")
+    return "\n\n".join(b if b.startswith(" ") else textwrap.fill(b, WIDTH) for b in blocks)

@@ -1,0 +1,25 @@
+"""Open JupyterLab on a workspace."""
+
+import os
+import sys
+from pathlib import Path
+
+from jupyterlab.labapp import LabApp
+
+from mrcourse import paths
+
+
+def open_jupyterlab(workspace: Path) -> None:
+    """Serve until the user stops it, to this machine only."""
+    # With this, `mrcourse check` works in JupyterLab's own terminal.
+    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
+    os.chdir(workspace)
+    LabApp.launch_instance(
+        argv=[
+            "--ServerApp.ip=127.0.0.1",
+            "--ServerApp.allow_root=True",  # in a container there is often no other user
+            f"--LabApp.default_url=/lab/tree/notebooks/{paths.lessons()[0].name}",
+            "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+            "--LabApp.news_url=None",
+        ]
+    )

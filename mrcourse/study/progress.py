@@ -1,0 +1,77 @@
+"""How far the learner has come. Scores are kept as `check` last found them."""
+
+import hashlib
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from nbformat import NotebookNode
+
+from mrcourse import paths
+from mrcourse.errors import BadInput
+from mrcourse.grading import Grade
+from mrcourse.notebook_files import read_notebook
+from mrcourse.study.student_version import exercise_path
+
+
+def remember(root: Path, grade: Grade, notebook: NotebookNode) -> set[str]:
+    """Store a result. Returns the tasks that did not pass the time before."""
+    earlier = _last_check(root, grade.assignment).get("passed", [])
+    result = {
+        "score": grade.score,
+        "max_score": grade.max_score,
+        "passed": sorted(grade.passed_tasks),
+        "code": _code_digest(notebook),
+    }
+    paths.write_file(_score_file(root, grade.assignment), json.dumps(result).encode())
+    return grade.passed_tasks - set(earlier)
+
+
+def overview(root: Path) -> str:
+    """Lessons and assignments, in the order in which to take them."""
+    lines = []
+    for lesson in paths.lessons():
+        lines.append(f"{lesson.stem:<32}{_status(root / 'notebooks' / lesson.name)}")
+        for source in paths.exercise_sources():
+            if lesson.name.startswith(paths.lesson_before(source)):
+                lines.append(
+                    f"   {source.stem:<29}{_status(root / exercise_path(source.stem), root)}"
+                )
+    return "\n".join(lines)
+
+
+def _status(path: Path, root: Path | None = None) -> str:
+    try:
+        notebook = read_notebook(path)
+    except BadInput:
+        return f"missing or unreadable; try `{paths.COMMAND} reset {path.stem}`"
+    return _score(_last_check(root, path.stem), notebook) if root else _cells_run(notebook)
+
+
+def _cells_run(lesson: NotebookNode) -> str:
+    cells = [cell for cell in lesson.cells if cell.cell_type == "code" and cell.source.strip()]
+    done = sum(cell.get("execution_count") is not None for cell in cells)
+    return f"{done} of {len(cells)} cells run" if done else "not started"
+
+
+def _score(last: dict[str, Any], notebook: NotebookNode) -> str:
+    if not last:
+        return "not checked yet"
+    stale = "" if last["code"] == _code_digest(notebook) else ", and edited since that check"
+    return f"{last['score']:g} of {last['max_score']:g} points{stale}"
+
+
+def _last_check(root: Path, assignment: str) -> dict[str, Any]:
+    with suppress(FileNotFoundError, ValueError):  # the next check simply writes it again
+        return json.loads(_score_file(root, assignment).read_bytes())
+    return {}
+
+
+def _score_file(root: Path, assignment: str) -> Path:
+    return root / ".mrcourse" / "scores" / f"{assignment}.json"
+
+
+def _code_digest(notebook: NotebookNode) -> str:
+    code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+    return hashlib.sha256(json.dumps(code).encode()).hexdigest()
