@@ -1,0 +1,1 @@
+"""Tools for people who write lessons: record outputs, check them, lint cells."""

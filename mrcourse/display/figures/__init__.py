@@ -1,0 +1,21 @@
+"""The lessons' figures. Each is drawn from values that the learner has just computed."""
+
+from mrcourse.display.figures.charts import bars, curves, grouped_bars, ranges
+from mrcourse.display.figures.errors import error_by_size, rounding_spread, votes
+from mrcourse.display.figures.flows import fan_in, merge_trees, pair_flow
+from mrcourse.display.figures.processes import row_groups, timeline
+
+__all__ = [
+    "bars",
+    "curves",
+    "error_by_size",
+    "fan_in",
+    "grouped_bars",
+    "merge_trees",
+    "pair_flow",
+    "ranges",
+    "rounding_spread",
+    "row_groups",
+    "timeline",
+    "votes",
+]
