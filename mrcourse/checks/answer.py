@@ -33,14 +33,9 @@ class Answer:
         self._calls_to_watch = WATCHED_CALLS if own_work else 0
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        watching, earlier_profiler = self._calls_to_watch > 0, sys.getprofile()
-        self._calls_to_watch -= 1
         self._borrowed: list[str] = []
         try:
-            if watching:
-                sys.setprofile(self._note_course_calls)
-            result = self.function(*args, **kwargs)
-            return list(result) if isinstance(result, Iterator) else result
+            return self._watched_call(args, kwargs)
         except NotImplementedError:
             raise NoCaseNeeded(
                 f"`{self.name}` is not written yet. Replace `raise NotImplementedError()` with "
@@ -53,8 +48,18 @@ class Answer:
                 f"`{self.name}` raised an error.", got=describe(error), causes=_causes_of(error)
             ) from None
         finally:
-            sys.setprofile(earlier_profiler)
             self._refuse_borrowed_work()
+
+    def _watched_call(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+        earlier_profiler = sys.getprofile()
+        self._calls_to_watch -= 1
+        if self._calls_to_watch >= 0:
+            sys.setprofile(self._note_course_calls)
+        try:
+            result = self.function(*args, **kwargs)
+            return list(result) if isinstance(result, Iterator) else result
+        finally:
+            sys.setprofile(earlier_profiler)
 
     def _note_course_calls(self, frame: FrameType, event: str, _: object) -> None:
         if event != "call" or frame.f_back is None or frame.f_code.co_name in HELPERS:

@@ -1,4 +1,4 @@
-"""Build the cells to run from two notebooks: structure and tests from one, answers from the other."""
+"""The cells to run: structure and tests from the source, answers from the learner."""
 
 from collections import defaultdict
 
