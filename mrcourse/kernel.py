@@ -15,6 +15,8 @@ def prepare(shell: InteractiveShell) -> None:
     _follow_workspace(Path.cwd().parent)
     worker_magic.register(shell)
     pickling.guard_multiprocessing()
+    # `%reset` and `%run` delete this name, without which no process can be spawned.
+    shell.events.register("pre_run_cell", lambda _: shell.user_ns.setdefault("__spec__", None))
 
 
 def _follow_workspace(root: Path) -> None:
@@ -25,5 +27,5 @@ def _follow_workspace(root: Path) -> None:
     if not WorkspaceRecord.exists(root):
         return
     sys.path.insert(0, str(root))
-    if folder := WorkspaceRecord.load(root).data:
-        os.environ.setdefault(paths.DATA_VARIABLE, folder)
+    if not os.environ.get(paths.DATA_VARIABLE):
+        os.environ[paths.DATA_VARIABLE] = WorkspaceRecord.load(root).data or ""

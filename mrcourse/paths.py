@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import sysconfig
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -25,6 +26,11 @@ def data_home() -> Path:
     if chosen := os.environ.get(CACHE_VARIABLE):
         return Path(chosen).expanduser().resolve()
     return ROOT / "data" if IN_CHECKOUT else Path.home() / ".cache" / "mrcourse"
+
+
+def put_scripts_on_path() -> None:
+    """As activating the environment would. nbgrader, for one, calls `alembic` by name."""
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
 
 
 def lessons() -> list[Path]:

@@ -1,17 +1,19 @@
 """Workers for text."""
 
-import re
 import unicodedata
-
-# Letters of any alphabet, with apostrophes allowed inside a word: "don't" is one word.
-WORD = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
 
 
 def tokenize(text: str) -> list[str]:
-    """Split text into lower-case words."""
+    """Split text into lower-case words. "Don't" is one word, and digits are no word."""
     # Unicode can spell both an accented letter and an apostrophe in two ways.
     plain = unicodedata.normalize("NFC", text).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
-    return WORD.findall(plain.lower())
+    spaced = "".join(sign if _belongs_in_a_word(sign) else " " for sign in plain.lower())
+    return [word for piece in spaced.split() if (word := piece.strip("'"))]
+
+
+def _belongs_in_a_word(sign: str) -> bool:
+    """Letters of any alphabet, the marks that attach to them, and apostrophes."""
+    return sign == "'" or unicodedata.category(sign)[0] in "LM"
 
 
 def map_words(line: str) -> list[tuple[str, int]]:

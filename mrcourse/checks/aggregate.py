@@ -1,19 +1,19 @@
 """Check a partial, a merge and a finish against the serial definition of their statistic."""
 
 import copy
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mrcourse.checks.answer import Answer
-from mrcourse.checks.reading import Section
+from mrcourse.checks.reading import Cause, Section
 from mrcourse.checks.search import search
 from mrcourse.checks.splits import Split, describe_split, varied_splits
 from mrcourse.checks.suspects import Serial, Suspect, matching, usual_suspects
 from mrcourse.checks.values import contrast, plain, same, show
-from mrcourse.checks.verdict import Cause, NoCaseNeeded, Wrong, check
+from mrcourse.checks.verdict import NoCaseNeeded, Wrong, check
 
-VALUES = (0, 1, 2, 3, 7, 10, -1, -5, 2.5, 100)
+VALUES = (0, 1, 2, 3, 5, 7, 10, -1, -5, 2.5, 100)
 
 
 @check
@@ -48,10 +48,13 @@ class Job:
     finish: Callable[[Any], Any]
     serial: Serial
     suspects: list[Suspect] = field(default_factory=list)  # beside the usual ones
-    columns: Sequence[str] = ()
+    legend: str = ""
     effort: int = 400
-    one_partition_rule: str = "One partition is enough to show this, so merge is not at fault."
-    reread: Section | None = None  # in place of the section on the broken law
+    one_partition_rule: str = (
+        "With one partition and no merge, finishing the partial must give the result."
+    )
+    laws_taught: bool = True  # before lesson 05, a message must not use their names
+    _tuples_joined: set[bool] = field(default_factory=set)  # did merge put them end to end?
 
     @classmethod
     def on_lists(
@@ -91,46 +94,44 @@ class Job:
                 rule="A merge must leave its inputs alone, because a partial may be used again.",
                 causes=[_IN_PLACE],
             )
+        if isinstance(left, tuple) and isinstance(right, tuple):
+            self._tuples_joined.add(same(plain(merged), before[0] + before[1]))
         return merged
 
     def _explain(self, split: Split, wrong: Wrong) -> None:
-        wrong.case = describe_split(split, self.columns)
+        wrong.case = describe_split(split, self.legend)
         if len(split.partitions) > 1:
             wrong.case.append(f"  merged as:    {split.formula()}")
         if not wrong.rule and len(split.partitions) == 1:
-            wrong.rule, wrong.reread = self.one_partition_rule, self.reread or Section.AGGREGATES
+            wrong.rule = self.one_partition_rule
+            wrong.reread = Section.AGGREGATES if self.laws_taught else Section.PARTIALS
         elif not wrong.rule:
-            wrong.rule, section = broken_law(split)
-            wrong.reread = self.reread or section
+            law, rule, section = _broken_law(split)
+            wrong.rule = f"{law}. {rule}" if self.laws_taught else rule
+            wrong.reread = section if self.laws_taught else Section.MERGING
+        if self._tuples_joined == {True} and len(split.partitions) > 1:
+            wrong.causes = [_JOINED_TUPLES]
         if split.arrival or split.joins:
             wrong.causes = []  # no suspect makes this kind of mistake, so a match is chance
 
 
+_JOINED_TUPLES = Cause("`+` puts two tuples end to end. Merge them item by item.")
 _IN_PLACE = Cause(
     "`+=`, `|=`, `update` and `extend` work in place. Build a new value, or copy first.",
     Section.PURITY,
 )
 
 
-def broken_law(split: Split) -> tuple[str, Section]:
+def _broken_law(split: Split) -> tuple[str, str, Section]:
     """A shrunk case keeps only the complications that it needs, so they name the law."""
     if split.has_empty_partition:
-        return (
-            "Identity. An empty partition must yield a partial that changes nothing when merged.",
-            Section.IDENTITY,
-        )
+        rule = "An empty partition must yield a partial that changes nothing when merged."
+        return "Identity", rule, Section.IDENTITY
     if split.arrival:
-        return (
-            "Commutativity. These partials give the right result in order, but not in this one.",
-            Section.COMMUTATIVITY,
-        )
+        rule = "The order of the partials must not matter, and here it does."
+        return "Commutativity", rule, Section.COMMUTATIVITY
     if split.joins:
-        return (
-            "Associativity. These partials give the right result merged from the left, but not "
-            "when grouped like this.",
-            Section.ASSOCIATIVITY,
-        )
-    return (
-        "The split rule. Merging two partials must give the partial of all their rows together.",
-        Section.AGGREGATES,
-    )
+        rule = "The grouping of the merges must not matter, and here it does."
+        return "Associativity", rule, Section.ASSOCIATIVITY
+    rule = "Merging two partials must give the partial of all their rows together."
+    return "The split rule", rule, Section.AGGREGATES

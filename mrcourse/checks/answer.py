@@ -2,26 +2,30 @@
 
 import sys
 from collections.abc import Callable, Iterator
+from multiprocessing.pool import IMapIterator
 from types import FrameType
 from typing import Any
 
-from mrcourse.checks.reading import Section
-from mrcourse.checks.verdict import Cause, NoCaseNeeded, Wrong
+from mrcourse.checks.inspection import causes_of_error
+from mrcourse.checks.reading import Cause, Section
+from mrcourse.checks.values import plain, show
+from mrcourse.checks.verdict import NoCaseNeeded, Wrong
 from mrcourse.engine import NotImportable
 from mrcourse.engine.child import describe
 from mrcourse.engine.worker_magic import is_learners
 
+Function = Callable[..., Any]
 # The course's functions that an answer may call. They fetch input, and solve no task.
-HELPERS = {"read_partition", "tokenize", "age_band", "where_am_i"}
+HELPERS = {"read_partition", "tokenize", "where_am_i"}
 WATCHED_CALLS = 5  # watching slows a call down, and the first few tell enough
 
 
-class Crashed(Wrong):
-    """The answer raised an exception."""
+class _StillRunning(BaseException):
+    """Reading an iterator from a pool that has ended would wait for ever."""
 
 
 class Answer:
-    def __init__(self, function: Callable[..., Any], *, own_work: bool = True) -> None:
+    def __init__(self, function: Function, *, own_work: bool = True) -> None:
         """With `own_work`, handing the task to one of the course's functions is a mistake."""
         if not callable(function):
             raise NoCaseNeeded(
@@ -38,14 +42,21 @@ class Answer:
             return self._watched_call(args, kwargs)
         except NotImplementedError:
             raise NoCaseNeeded(
-                f"`{self.name}` is not written yet. Replace `raise NotImplementedError()` with "
-                "your code, and run that cell again."
+                f"`{self.name}` is not written yet, or still holds `raise NotImplementedError()`.\n"
+                "Put your code in place of that line, and run the cell again."
             ) from None
         except NotImportable as error:
             raise NoCaseNeeded(str(error), reread=Section.WORKER_CELLS) from None
         except (Exception, SystemExit) as error:
-            raise Crashed(
-                f"`{self.name}` raised an error.", got=describe(error), causes=_causes_of(error)
+            got = f"{describe(error)}\n{self._the_call(args)}"
+            causes = causes_of_error(error)
+            raise Wrong(f"`{self.name}` raised an error.", got=got, causes=causes) from None
+        except _StillRunning:
+            raise NoCaseNeeded(
+                f"`{self.name}` returned before its results had arrived, and they never will.",
+                causes=[
+                    Cause("Put `list(…)` around `imap`, inside the `with` block.", Section.POOL)
+                ],
             ) from None
         finally:
             self._refuse_borrowed_work()
@@ -57,9 +68,18 @@ class Answer:
             sys.setprofile(self._note_course_calls)
         try:
             result = self.function(*args, **kwargs)
+            if isinstance(result, IMapIterator):
+                raise _StillRunning
             return list(result) if isinstance(result, Iterator) else result
         finally:
             sys.setprofile(earlier_profiler)
+
+    def _the_call(self, args: tuple[Any, ...]) -> str:
+        """Shown for reducers and merges, whose arguments the learner has never seen."""
+        is_plain = all(isinstance(arg, int | float | str | tuple | list | None) for arg in args)
+        if len(args) != 2 or not is_plain:
+            return ""
+        return f"called as {self.name}{show(plain(args))}"
 
     def _note_course_calls(self, frame: FrameType, event: str, _: object) -> None:
         if event != "call" or frame.f_back is None or frame.f_code.co_name in HELPERS:
@@ -77,13 +97,3 @@ class Answer:
                 rule="The task is to write this step yourself. Of the course's functions, use "
                 "only those that the task names.",
             )
-
-
-def _causes_of(error: BaseException) -> list[Cause]:
-    if isinstance(error, ZeroDivisionError):
-        return [Cause("Something divides by a count or a total that can be zero.")]
-    if isinstance(error, NameError):
-        return [Cause("A name is misspelt, or the cell that defines it has not been run.")]
-    if isinstance(error, TypeError) and "NoneType" in str(error):
-        return [Cause("A None reached a calculation. Treat it first, or add a missing `return`.")]
-    return []

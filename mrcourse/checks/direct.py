@@ -20,7 +20,7 @@ def verify_step(
     *,
     rule: str,
     reread: Section,
-    columns: Sequence[str] = (),
+    legend: str = "",
     suspects: Sequence[Suspect] = (),
     partitioned: bool = True,
     effort: int = PANDAS_EFFORT,
@@ -38,7 +38,7 @@ def verify_step(
             )
 
     def explain(split: Split, wrong: Wrong) -> None:
-        wrong.case = describe_split(split, columns, partitioned=partitioned)
+        wrong.case = describe_split(split, legend, partitioned=partitioned)
         wrong.reread = wrong.reread or reread
 
     return search(cases, examine, explain, effort)

@@ -7,15 +7,16 @@ true claim can pass, run on the serial definition and the learner's own function
 import pickle
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
+from functools import reduce
+from itertools import combinations, combinations_with_replacement
 from typing import Any
 
 from mrcourse.checks.aggregate import Job
-from mrcourse.checks.reading import Section
+from mrcourse.checks.reading import Cause, Section
 from mrcourse.checks.splits import Split
 from mrcourse.checks.suspects import Serial, Suspect
 from mrcourse.checks.values import contrast, plain, same, show
-from mrcourse.checks.verdict import Cause, Wrong
+from mrcourse.checks.verdict import Wrong
 
 SMALL, LARGE = 400, 4000  # rows, for measuring how a partial grows
 SPARE_BYTES = 100  # larger counts and sums take a few more digits
@@ -38,6 +39,7 @@ class Statistic:
     in_domain: Callable[[Any], bool]
     domain: str
     suspects: list[Suspect] = field(default_factory=list)
+    extremes: Sequence[Any] = ()  # beyond any limit that an answer might assume
 
 
 def verify_repeats_are_free(job: Job, statistic: Statistic) -> None:
@@ -50,9 +52,35 @@ def verify_repeats_are_free(job: Job, statistic: Statistic) -> None:
             "The partial grows even when the same seven values merely repeat.",
             got=_growth(small, large, "rows"),
             rule="A partial must sum up its rows. A repeated value may raise a count, no more.",
-            causes=[Cause("The partial keeps its rows, so the merge gets all the work.")],
+            causes=[
+                Cause("The partial keeps its rows, or the merge only puts partials end to end.")
+            ],
             reread=Section.KINDS,
         )
+
+
+def verify_results_suffice(job: Job, statistic: Statistic) -> None:
+    """The evidence for A: a working partial that holds nothing but its partition's result."""
+    partitions = [
+        list(rows)
+        for size in (1, 2, 3)
+        for rows in combinations_with_replacement(statistic.values, size)
+    ]
+    seen: dict[str, tuple[list[Any], Any]] = {}
+    for rows, partial in zip(partitions, map(plain, job.map_all(partitions)), strict=True):
+        result = show(plain(statistic.serial(rows)))
+        twin, twins_partial = seen.setdefault(result, (rows, partial))
+        if not same(twins_partial, partial):
+            raise Wrong(
+                "You claim A, but your partial holds more than the finished result.",
+                case=[
+                    f"{show(values)} has the result {result} and the partial {show(held)}"
+                    for values, held in ((twin, twins_partial), (rows, partial))
+                ],
+                rule="For A, equal results must have equal partials. If the merge can do without "
+                "the difference, drop it. If it cannot, these two are the start of a witness.",
+                reread=Section.KINDS,
+            )
 
 
 def verify_bounded(job: Job, statistic: Statistic) -> None:
@@ -143,7 +171,9 @@ def _sizes_on_distinct_values(job: Job, statistic: Statistic) -> list[int]:
 
 def _partial_size(job: Job, rows: list[Any]) -> int:
     """Bytes to send, as a pickle. A small partial counts only if it is also right."""
-    whole = job.whole(Split([rows[start::4] for start in range(4)]))
+    pieces = len(rows) // 100  # more rows mean more merges too, which must not add to the size
+    partials = job.map_all([rows[start::pieces] for start in range(pieces)])
+    whole = reduce(job.merge, partials)
     try:
         size = len(pickle.dumps(plain(whole)))
     except (pickle.PicklingError, AttributeError, TypeError) as error:

@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from mrcourse.checks.reading import Section
-from mrcourse.checks.values import plain, show
-from mrcourse.checks.verdict import Cause, Wrong
+from mrcourse.checks.reading import Cause, Section
+from mrcourse.checks.values import plain, plain_key, show
+from mrcourse.checks.verdict import Wrong, wrong_kind
 
 ZONE = "PULocationID"
 Table = dict[Any, dict[str, Any]]  # zone: {column: value}
@@ -17,9 +17,8 @@ def read_zone_frame(frame: Any, columns: Sequence[str], returned_by: str) -> Tab
     wanted = f"a DataFrame indexed by pickup zone, with the columns {list(columns)}"
     headline = f"`{returned_by}` returned the wrong kind of thing."
     if not isinstance(frame, pd.DataFrame):
-        causes = [_NO_RETURN] if frame is None else []
-        raise Wrong(headline, wanted, f"a {type(frame).__name__}", causes=causes)
-    if frame.empty and len(frame) == 0:
+        raise wrong_kind(returned_by, wanted, frame)
+    if len(frame) == 0:
         return {}
     if ZONE in frame.columns or not set(columns) <= set(frame.columns):
         got = f"a DataFrame with the columns {show(list(frame.columns))}"
@@ -28,7 +27,7 @@ def read_zone_frame(frame: Any, columns: Sequence[str], returned_by: str) -> Tab
         got = f"the zones {show(plain(list(frame.index)))}"
         raise Wrong(headline, "one row for each zone", got, causes=[_NOT_GROUPED])
     rows = zip(*(plain(frame[column].tolist()) for column in columns), strict=True)
-    zones = plain(list(frame.index))
+    zones = map(plain_key, frame.index)
     return {
         zone: dict(zip(columns, row, strict=True)) for zone, row in zip(zones, rows, strict=True)
     }
@@ -56,7 +55,6 @@ def _column_causes(frame: pd.DataFrame, columns: Sequence[str]) -> list[Cause]:
     return []
 
 
-_NO_RETURN = Cause("The function has no `return`.")
 _NOT_GROUPED = Cause("Rows were stacked, and never grouped by zone.", Section.MERGING)
 _RETURNS_ROWS = Cause(
     "The worker returns its rows. A million would travel back to the parent, which would then do "

@@ -1,6 +1,7 @@
-"""The lesson sections that a failed check sends the learner back to."""
+"""What a failed check can point to: a likely cause, and a lesson section to reread."""
 
 from enum import Enum
+from typing import NamedTuple
 
 
 class Section(Enum):
@@ -31,3 +32,10 @@ class Section(Enum):
     def __str__(self) -> str:
         lesson, title = self.value
         return f'lesson {lesson}, "{title}"'
+
+
+class Cause(NamedTuple):
+    """A mistake that people really make."""
+
+    text: str
+    reread: Section | None = None

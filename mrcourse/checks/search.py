@@ -10,10 +10,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
+from mrcourse.checks.reading import Cause
 from mrcourse.checks.splits import Split
 from mrcourse.checks.verdict import NoCaseNeeded, Wrong
 
 Examine = Callable[[Split], None]  # raises Wrong
+BELIEVED_FROM = 0.85  # the share of failures that a likely cause must explain
 
 
 def search(
@@ -26,17 +28,19 @@ def search(
 
     `explain` adds the final case to its finding. `effort` is how many cases Hypothesis may try.
     """
-    examined = 0
-    for examined, case in enumerate(cases, start=1):  # noqa: B007
+    cases = list(cases)
+    for case in cases:
         try:
             examine(case)
         except NoCaseNeeded:
             raise
         except Wrong as first:
-            smallest, wrong = _Shrinker(examine, case, first, effort).shrink()
+            shrinker = _Shrinker(examine, case, first, effort)
+            smallest, wrong = shrinker.shrink()
+            wrong.causes = shrinker.confirmed(wrong.causes, cases)
             explain(smallest, wrong)
             raise wrong from None
-    return examined
+    return len(cases)
 
 
 class _OutOfEffort(BaseException):
@@ -57,8 +61,15 @@ class _Shrinker:
             self._drop_complications()
         wrong = self._findings[repr(self._best)]
         assert wrong is not None
-        self._rank_causes(wrong)
         return self._best, wrong
+
+    def confirmed(self, causes: list[Cause], cases: list[Split]) -> list[Cause]:
+        """On a tiny case many mistakes look alike. Keep those that fit other failures too."""
+        alike = [case for case in cases if case.is_no_harder_than(self._best)] if causes else []
+        failures = [self._findings[repr(case)] for case in filter(self._fails, alike[:60])]
+        fits = Counter(cause for wrong in failures if wrong for cause in set(wrong.causes))
+        believed = [cause for cause in causes if fits[cause] >= BELIEVED_FROM * len(failures)]
+        return sorted(believed, key=lambda cause: -fits[cause])
 
     def _fails(self, case: Split) -> bool:
         """Does it fail in the way that the first case did?"""
@@ -103,13 +114,6 @@ class _Shrinker:
         if failed and case.size() < self._best.size():
             self._best = case
         return failed
-
-    def _rank_causes(self, wrong: Wrong) -> None:
-        """On a tiny case many mistakes look alike. Believe one that fits most failures seen."""
-        failures = [finding for finding in self._findings.values() if finding]
-        fits = Counter(cause for finding in failures for cause in finding.causes)
-        believed = [cause for cause in wrong.causes if 2 * fits[cause] >= len(failures)]
-        wrong.causes = sorted(believed, key=lambda cause: -fits[cause])
 
 
 # Hypothesis keeps caches, which do not belong beside the learner's notebook.

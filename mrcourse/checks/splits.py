@@ -40,6 +40,11 @@ class Split:
         names = [f"p{index}" for index in range(len(self.partitions))]
         return self.merged(names, lambda left, right: f"merge({left}, {right})")
 
+    def is_no_harder_than(self, other: "Split") -> bool:
+        """No more partitions, and no empty one unless the other has one too."""
+        fewer = len(self.partitions) <= len(other.partitions)
+        return fewer and self.has_empty_partition <= other.has_empty_partition
+
     def size(self) -> tuple[int, ...]:
         return len(self.rows), len(self.partitions), len(repr(self.partitions))
 
@@ -78,10 +83,13 @@ def varied_splits(rows: Sequence[Any], count: int, seed: int, most: int = 4) -> 
         yield Split(partitions, tuple(arrival), tuple(joins))
 
 
-def describe_split(split: Split, columns: Sequence[str], *, partitioned: bool = True) -> list[str]:
+def case_heading(legend: str) -> str:
+    return f"The smallest case found, showing {legend}:" if legend else "The smallest case found:"
+
+
+def describe_split(split: Split, legend: str, *, partitioned: bool = True) -> list[str]:
     """The partitions, one a line if they fit."""
-    note = f" Each row is ({', '.join(columns)})." if columns else ""
-    lines = [f"The smallest case found:{note}"]
+    lines = [case_heading(legend)]
     for index, rows in enumerate(split.partitions):
         shown = [show(row) for row in rows]
         label = f"  partition {index}:  " if partitioned else "  input:        "

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from statistics import fmean
 from typing import Any
 
-from mrcourse.checks.reading import Section
+from mrcourse.checks.reading import Cause, Section
 from mrcourse.checks.splits import Split
-from mrcourse.checks.values import plain, same
-from mrcourse.checks.verdict import Cause
+from mrcourse.checks.values import is_missing, plain, same
 
 Serial = Callable[[list[Any]], Any]
 
@@ -33,14 +33,17 @@ AVERAGED_RESULTS = Cause(
     "behind it: the partial must carry more, and dividing comes last.",
     Section.MEAN_OF_MEANS,
 )
-ONE_SIDE_ONLY = Cause("Only one partition reaches the result.", Section.MERGING)
+FIRST_ONLY = Cause("Only the first partition reaches the result.", Section.MERGING)
+LAST_ONLY = Cause("Only the last partition reaches the result.", Section.MERGING)
+KEPT_THE_LARGEST = Cause("The merge keeps the larger result, and loses what only the other saw.")
+KEPT_THE_SMALLEST = Cause("The merge keeps the smaller result, and loses what only the other saw.")
 ZERO_AS_IDENTITY = Cause(
     "A 0 that is not in the data took part. Use a starting value that can never win, or None.",
     Section.IDENTITY,
 )
 LOST_KEYS = Cause(
     "A key that is absent from one partial got lost. `+` on two Series or frames gives NaN "
-    "there; use `pd.concat` and `groupby`, or `.add(other, fill_value=0)`.",
+    "there, which `fillna` cannot mend. Use `pd.concat` and `groupby`.",
     Section.MERGING,
 )
 COUNTER_ADDITION = Cause(
@@ -74,7 +77,10 @@ def usual_suspects(serial: Serial) -> Iterator[Suspect]:
     """Mistakes that can be made with any statistic."""
 
     def results(split: Split) -> list[Any]:
-        return [plain(serial(rows)) for rows in split.in_arrival_order(split.partitions) if rows]
+        filled = [rows for rows in split.in_arrival_order(split.partitions) if rows]
+        if len(filled) < 2:
+            raise ValueError("with nothing to merge, a mistake in merging explains nothing")
+        return [plain(serial(rows)) for rows in filled]
 
     def by_key(combine: Callable[[list[Any]], Any]) -> Callable[[Split], Any]:
         return lambda split: _combined(results(split), combine)
@@ -87,11 +93,11 @@ def usual_suspects(serial: Serial) -> Iterator[Suspect]:
         whole = plain(serial(split.rows))
         return {key: whole[key] if all(key in t for t in tables) else None for key in whole}
 
-    def with_a_zero(split: Split) -> Any:
-        return serial([0, *split.rows])
+    def with_zeros(zeros: int, split: Split) -> Any:
+        return serial([*split.rows, *[0] * zeros])
 
     def spoilt_by_nan(split: Split) -> Any:
-        return None if None in plain(split.rows) else serial(split.rows)
+        return None if any(map(is_missing, plain(split.rows))) else serial(split.rows)
 
     def mean_of_means(split: Split) -> Any:
         one_by_one = _combined([plain(serial([row])) for row in split.rows], fmean)
@@ -105,13 +111,16 @@ def usual_suspects(serial: Serial) -> Iterator[Suspect]:
     yield Suspect(LOST_KEYS, only_shared_keys)
     yield Suspect(COUNTER_ADDITION, positive_totals)
     yield Suspect(NAN_SPREAD, spoilt_by_nan)
-    yield Suspect(ZERO_AS_IDENTITY, with_a_zero)
-    yield Suspect(ONE_SIDE_ONLY, lambda split: results(split)[0])
-    yield Suspect(ONE_SIDE_ONLY, lambda split: results(split)[-1])
+    yield Suspect(ZERO_AS_IDENTITY, partial(with_zeros, 1))
+    yield Suspect(ZERO_AS_IDENTITY, partial(with_zeros, 2))
+    yield Suspect(KEPT_THE_LARGEST, by_key(max))
+    yield Suspect(KEPT_THE_SMALLEST, by_key(min))
+    yield Suspect(FIRST_ONLY, lambda split: results(split)[0])
+    yield Suspect(LAST_ONLY, lambda split: results(split)[-1])
 
 
 def _combined(results: list[Any], combine: Callable[[list[Any]], Any]) -> Any:
     if not isinstance(results[0], dict):
-        return combine([result for result in results if result is not None])
+        return combine([result for result in results if not is_missing(result)])
     keys = {key for table in results for key in table}
     return {key: combine([table[key] for table in results if key in table]) for key in keys}

@@ -16,14 +16,20 @@ TOLERANCE = 1e-9
 SHOWN_KEYS = 3
 
 
+class Verbatim(str):
+    """Text that a message shows as it is, without quotes."""
+
+    __repr__ = str.__str__
+
+
 def plain(value: Any) -> Any:
-    """A copy made of Python's own types. Every spelling of "no value" becomes None."""
+    """A copy made of Python's own types. Every NaN becomes the one `math.nan`."""
     if isinstance(value, pd.DataFrame):
         return {column: plain(values) for column, values in value.items()}
     if isinstance(value, pd.Series) and not value.index.is_unique:
         return plain(list(value.items()))  # a dictionary would hide the repeats
     if isinstance(value, pd.Series | Mapping):
-        return {plain(key): plain(item) for key, item in value.items()}
+        return {plain_key(key): plain(item) for key, item in value.items()}
     if isinstance(value, np.ndarray | np.generic):
         return plain(value.tolist())
     if isinstance(value, tuple):
@@ -33,14 +39,28 @@ def plain(value: Any) -> Any:
     if isinstance(value, set | frozenset):
         return frozenset(map(plain, value))
     if value is pd.NA or value is pd.NaT or (isinstance(value, float) and math.isnan(value)):
-        return None
+        return math.nan
     if hasattr(value, "__dict__") and is_learners(type(value).__module__):
         return plain(vars(value))  # an object of the learner's own class
     return value
 
 
+def plain_key(key: Any) -> Any:
+    """A NaN key is "no key", and zone 4.0 is zone 4."""
+    key = plain(key)
+    if is_missing(key):
+        return None
+    return int(key) if isinstance(key, float) and key.is_integer() else key
+
+
+def is_missing(value: Any) -> bool:
+    return value is None or value is math.nan
+
+
 def same(expected: Any, actual: Any) -> bool:
-    """Equal plain values, apart from rounding in floats and the choice of list or tuple."""
+    """Equal plain values, apart from rounding in floats, list or tuple, and None or NaN."""
+    if is_missing(expected) or is_missing(actual):
+        return is_missing(expected) and is_missing(actual)
     if isinstance(expected, dict) and isinstance(actual, dict):
         return not differing_keys(expected, actual)
     if isinstance(expected, list | tuple) and isinstance(actual, list | tuple):
@@ -65,7 +85,8 @@ def differing_keys(expected: dict[Any, Any], actual: dict[Any, Any]) -> list[Any
 def contrast(expected: Any, actual: Any) -> tuple[str, str]:
     """Both values as text. Of two tables, only the first keys on which they differ."""
     if not (isinstance(expected, dict) and isinstance(actual, dict)):
-        return show(expected), show(actual)
+        alike = is_number(expected) and is_number(actual) and math.isclose(expected, actual)
+        return (repr(expected), repr(actual)) if alike else (show(expected), show(actual))
     keys = differing_keys(expected, actual)[:SHOWN_KEYS]
     return _entries(expected, keys), _entries(actual, keys)
 

@@ -4,10 +4,11 @@ import functools
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple, ParamSpec
+from typing import ParamSpec
 
+from mrcourse.checks.inspection import certain_causes, possible_causes
 from mrcourse.checks.quiet import chatter_collected
-from mrcourse.checks.reading import Section
+from mrcourse.checks.reading import Cause, Section
 from mrcourse.errors import CourseError
 
 Arguments = ParamSpec("Arguments")
@@ -16,13 +17,6 @@ LINE_WIDTH = 96
 
 class CheckFailed(CourseError, AssertionError):
     """The answer is wrong, and the message says how."""
-
-
-class Cause(NamedTuple):
-    """A mistake that people really make."""
-
-    text: str
-    reread: Section | None = None
 
 
 @dataclass
@@ -42,7 +36,7 @@ class Wrong(Exception):
         facts = {
             "Expected": self.expected,
             "Got": self.got,
-            "What broke": self.rule,
+            "Broken rule": self.rule,
             "Likely cause": cause.text,
             "Reread": str(cause.reread or self.reread or ""),
         }
@@ -54,6 +48,11 @@ class Wrong(Exception):
 
 class NoCaseNeeded(Wrong):
     """A fault that no input would help to explain."""
+
+
+def wrong_kind(name: str, wanted: str, result: object) -> Wrong:
+    got = "None" if result is None else f"a value of type {type(result).__name__}"
+    return Wrong(f"`{name}` returned the wrong kind of thing.", wanted, got)
 
 
 def check(function: Callable[Arguments, str]) -> Callable[Arguments, None]:
@@ -68,6 +67,8 @@ def check(function: Callable[Arguments, str]) -> Callable[Arguments, None]:
             with chatter_collected():
                 confirmed = function(*args, **kwargs)
         except Wrong as wrong:
+            if not isinstance(wrong, NoCaseNeeded):
+                wrong.causes = [*certain_causes(args), *wrong.causes, *possible_causes(args)]
             raise CheckFailed(wrong.report()) from None
         print(f"Passed: {confirmed}")
 

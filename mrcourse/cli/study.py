@@ -24,9 +24,9 @@ def start(
 ) -> None:
     """Make or update your workspace, and open it at lesson 00."""
     from mrcourse.datasets import practice_trips, taxi_data
-    from mrcourse.study import workspace
+    from mrcourse.study import location, workspace
 
-    root = (folder or workspace.default_workspace()).expanduser().resolve()
+    root = (folder or location.default_workspace()).expanduser().resolve()
     if data:
         data = data.expanduser().resolve()
         os.environ[paths.DATA_VARIABLE] = str(data)
@@ -79,7 +79,11 @@ def hint(
     from mrcourse.study.guides import Guide
 
     guide = Guide(assignment)
-    print(guide.hint(task, level) if task else guide.contents())
+    print(
+        guide.hint(task, level, f"{paths.COMMAND} hint {{}} {{}} {{}}")
+        if task
+        else guide.contents()
+    )
 
 
 def solution(assignment: Assignment, task: Task = None) -> None:
@@ -95,9 +99,13 @@ def reset(
     workspace: Workspace = None,
 ) -> None:
     """Put back the course's version of a file, and keep a copy of yours."""
-    from mrcourse.study.workspace import find_workspace, reset
+    from mrcourse.study.location import find_workspace
+    from mrcourse.study.progress import forget
+    from mrcourse.study.workspace import reset
 
-    fresh, kept = reset(find_workspace(workspace), name)
+    root = find_workspace(workspace)
+    fresh, kept = reset(root, name)
+    forget(root, fresh.stem)
     print(f"{fresh} is as new. If it is open in JupyterLab, reload it from the File menu.")
     if kept:
         print(f"Your version is kept as {kept}")
@@ -105,8 +113,8 @@ def reset(
 
 def progress(workspace: Workspace = None) -> None:
     """Show which lessons you have run, and how each assignment last scored."""
+    from mrcourse.study.location import find_workspace
     from mrcourse.study.progress import overview
-    from mrcourse.study.workspace import find_workspace
 
     print(overview(find_workspace(workspace)))
 

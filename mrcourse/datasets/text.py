@@ -48,5 +48,5 @@ def read_lines(path: str | Path, encoding: str = "utf-8-sig") -> list[str]:
 def _wrong_encoding(path: str | Path, encoding: str) -> BadInput:
     return BadInput(
         f"{path} is not {encoding.removesuffix('-sig')} text. Save it as UTF-8, or name its "
-        'encoding, such as encoding="latin-1", "cp1252" or "utf-16".'
+        'encoding, as in read_lines(name, encoding="cp1252"). Others are "latin-1" and "utf-16".'
     )

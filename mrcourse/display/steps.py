@@ -4,7 +4,7 @@ import html
 from collections.abc import Iterable
 from typing import Any
 
-from mrcourse.engine.phases import Mapper, Reducer, shuffle
+from mrcourse.engine.phases import Mapper, Reducer, emit, shuffle
 
 HEADINGS = ("step", "output", "state afterwards")
 
@@ -27,7 +27,7 @@ def trace(records: Iterable[Any], mapper: Mapper, reducer: Reducer) -> Steps:
     """Run the job, and note what each step returns and what is left afterwards."""
     rows, pairs = [], []
     for record in records:
-        emitted = list(mapper(record))
+        emitted = emit(mapper, record)
         pairs += emitted
         rows.append((f"map({record!r})", repr(emitted), f"pairs waiting: {len(pairs)}"))
     groups = shuffle(pairs)

@@ -1,13 +1,28 @@
 """A mapper that reports where it ran. It is light to import, so a pool of them starts fast."""
 
 import multiprocessing
-from typing import Any, NamedTuple
+import os
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+PATIENCE = 10  # seconds; only a job that runs one task at a time waits this long
 
 
 class Visit(NamedTuple):
-    task: Any
+    task: tuple[str, int]
     process_kind: str  # such as SpawnProcess
+    had_company: bool
 
 
-def where_am_i(task: Any) -> Visit:
-    return Visit(task, type(multiprocessing.current_process()).__name__)
+def where_am_i(task: tuple[str, int]) -> Visit:
+    """The task's path is a folder, in which processes wait until they have seen each other."""
+    folder, kind = Path(task[0]), type(multiprocessing.current_process()).__name__
+    gave_up = folder / "gave up"
+    (folder / str(os.getpid())).touch()
+    deadline = time.monotonic() + PATIENCE
+    while kind == "SpawnProcess" and len(list(folder.iterdir())) < 2:
+        if time.monotonic() > deadline:
+            gave_up.touch()
+        time.sleep(0.005)
+    return Visit(task, kind, not gave_up.exists())

@@ -13,9 +13,11 @@ import symtable
 import sys
 import tempfile
 from collections.abc import Iterator
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+from unittest.mock import patch
 
 from IPython.core.interactiveshell import InteractiveShell
 
@@ -64,13 +66,21 @@ def _explain_misplaced(line: str) -> None:
     raise WorkerCellError(f"{MAGIC} must come before all code. Move it to the cell's first line.")
 
 
+def _refuse_to_start(process: BaseProcess) -> None:
+    raise WorkerCellError(
+        f"Every new process runs this {MAGIC} cell again, so it must not start any itself. "
+        "Move the pool to the next cell."
+    )
+
+
 def _run_as_module(cell: str, folder: Path, shell: InteractiveShell) -> None:
     source = f"# {MAGIC}\n{cell}"  # keeps the line numbers of the cell
     name = MODULE_PREFIX + hashlib.sha256(source.encode()).hexdigest()[:12]
     (folder / f"{name}.py").write_text(source, encoding="utf-8")
     importlib.invalidate_caches()
     try:
-        module = importlib.import_module(name)
+        with patch.object(BaseProcess, "start", _refuse_to_start):
+            module = importlib.import_module(name)
     except SyntaxError as error:
         raise WorkerCellError(
             f"Line {error.lineno} of this cell is not valid Python: {error.msg}\n"
@@ -79,7 +89,8 @@ def _run_as_module(cell: str, folder: Path, shell: InteractiveShell) -> None:
     except NameError as error:
         if error.name is None:
             raise
-        raise _missing_names([error.name], shell.user_ns) from None
+        advice = "If that line only tries a function out, move it to the next cell."
+        raise _missing_names([error.name], shell.user_ns, advice) from None
     used = set(_global_names(symtable.symtable(source, name, "exec")))
     if missing := sorted(used - set(vars(module)) - set(vars(builtins))):
         raise _missing_names(missing, shell.user_ns)
@@ -96,10 +107,10 @@ def _global_names(scope: symtable.SymbolTable) -> Iterator[str]:
         yield from _global_names(inner)
 
 
-def _missing_names(names: list[str], notebook: dict[str, Any]) -> WorkerCellError:
+def _missing_names(names: list[str], notebook: dict[str, Any], *advice: str) -> WorkerCellError:
     lines = [f"A {MAGIC} cell runs in new processes, which see nothing else of the notebook."]
     lines += [f"It uses `{name}`: {_remedy(name, notebook)}" for name in names]
-    return WorkerCellError("\n".join(lines))
+    return WorkerCellError("\n".join([*lines, *advice]))
 
 
 def _remedy(name: str, notebook: dict[str, Any]) -> str:

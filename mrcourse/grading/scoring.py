@@ -61,22 +61,28 @@ def grade(
     timeout: float = 30,
     on_delay: Callable[[str], None] = lambda message: None,
 ) -> Grade:
+    with CellRunner(timeout) as runner:
+        return Grade(assignment, run_tests(runner, assemble(source, submitted), on_delay))
+
+
+def run_tests(
+    runner: CellRunner, cells: list[NotebookNode], on_delay: Callable[[str], None]
+) -> list[TestResult]:
     results = []
     answer_errors: dict[str, Error] = {}
-    with CellRunner(timeout) as runner:
-        for cell in assemble(source, submitted):
-            if cell.cell_type != "code":
-                continue
-            name = grade_id(cell) or "a cell that you added"
-            error = runner.run(cell.source, needed_later=not is_test(cell))
-            if error and error.name in ("Timeout", "KernelDied"):
-                on_delay(f"{name}: {error.name}; going on with the next cell.")
-            if is_test(cell):
-                message = _message(error, answer_errors.get(task_of(name))) if error else None
-                results.append(TestResult(name, cell.metadata.nbgrader.points, message))
-            elif error and is_answer(cell):
-                answer_errors[task_of(name)] = error
-    return Grade(assignment, results)
+    for cell in cells:
+        if cell.cell_type != "code":
+            continue
+        name = grade_id(cell) or "a cell that you added"
+        error = runner.run(cell.source, needed_later=not is_test(cell))
+        if error and error.name in ("Timeout", "KernelDied"):
+            on_delay(f"{name}: {error.name}; going on with the next cell.")
+        if is_test(cell):
+            message = _message(error, answer_errors.get(task_of(name))) if error else None
+            results.append(TestResult(name, cell.metadata.nbgrader.points, message))
+        elif error and is_answer(cell):
+            answer_errors[task_of(name)] = error
+    return results
 
 
 def _message(error: Error, answer_error: Error | None) -> str:

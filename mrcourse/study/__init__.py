@@ -5,7 +5,7 @@ def hint(assignment: str, task: str | int, level: int = 1) -> None:
     """Print a hint for a task. Level 1 is a nudge, and level 3 is nearly the answer."""
     from mrcourse.study.guides import Guide
 
-    print(Guide(assignment).hint(str(task), level))
+    print(Guide(assignment).hint(str(task), level, 'hint("{}", "{}", level={})'))
 
 
 def explain(assignment: str, task: str | int) -> None:

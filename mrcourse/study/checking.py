@@ -13,9 +13,8 @@ from mrcourse.grading import Grade, grade
 from mrcourse.notebook_files import grade_id, read_notebook
 from mrcourse.study import progress
 from mrcourse.study.guides import source_of
+from mrcourse.study.location import exercise_path, find_workspace
 from mrcourse.study.record import WorkspaceRecord
-from mrcourse.study.student_version import exercise_path
-from mrcourse.study.workspace import find_workspace
 
 
 @dataclass(frozen=True)

@@ -37,13 +37,16 @@ class Guide:
     def title(self, task: str) -> str:
         return f"Task {list(self.tasks).index(task) + 1} ({task}): {self.tasks[task]['title']}"
 
-    def hint(self, task: str, level: int) -> str:
+    def hint(self, task: str, level: int, command: str) -> str:
+        """`command` spells how to ask again, with gaps for the assignment, task and level."""
         task = self._named(task)
         hints = self.tasks[task]["hints"]
         if level not in range(1, len(hints) + 1):
             raise BadInput(f"The hints of this task go from level 1 to level {len(hints)}.")
         text = f"{self.title(task)}\nHint {level} of {len(hints)}:\n{_wrapped(hints[level - 1])}"
-        return text + (f"\nFor a stronger hint, ask for level {level + 1}." * (level < len(hints)))
+        if level < len(hints):
+            text += f"\nFor a stronger hint: {command.format(self.assignment, task, level + 1)}"
+        return text
 
     def explanation(self, task: str) -> str:
         return _wrapped(self.tasks[self._named(task)]["explanation"])
@@ -57,7 +60,7 @@ class Guide:
 
     def _named(self, task: str) -> str:
         by_number = {str(number): name for number, name in enumerate(self.tasks, start=1)}
-        name = by_number.get(task, task)
+        name = by_number.get(task) or next((n for n in self.tasks if task.startswith(n)), task)
         if name not in self.tasks:
             raise BadInput(f"{self.assignment} has no task {task!r}. {self.contents()}")
         return name

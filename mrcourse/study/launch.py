@@ -1,7 +1,6 @@
 """Open JupyterLab on a workspace."""
 
 import os
-import sys
 from pathlib import Path
 
 from jupyterlab.labapp import LabApp
@@ -11,8 +10,7 @@ from mrcourse import paths
 
 def open_jupyterlab(workspace: Path) -> None:
     """Serve until the user stops it, to this machine only."""
-    # With this, `mrcourse check` works in JupyterLab's own terminal.
-    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
+    paths.put_scripts_on_path()  # so that `mrcourse check` works in JupyterLab's terminal
     os.chdir(workspace)
     LabApp.launch_instance(
         argv=[

@@ -12,7 +12,7 @@ from mrcourse import paths
 from mrcourse.errors import BadInput
 from mrcourse.grading import Grade
 from mrcourse.notebook_files import read_notebook
-from mrcourse.study.student_version import exercise_path
+from mrcourse.study.location import exercise_path
 
 
 def remember(root: Path, grade: Grade, notebook: NotebookNode) -> set[str]:
@@ -26,6 +26,10 @@ def remember(root: Path, grade: Grade, notebook: NotebookNode) -> set[str]:
     }
     paths.write_file(_score_file(root, grade.assignment), json.dumps(result).encode())
     return grade.passed_tasks - set(earlier)
+
+
+def forget(root: Path, assignment: str) -> None:
+    _score_file(root, assignment).unlink(missing_ok=True)
 
 
 def overview(root: Path) -> str:

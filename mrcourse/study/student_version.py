@@ -7,6 +7,7 @@ import nbformat
 from nbgrader import preprocessors
 
 from mrcourse import paths
+from mrcourse.study.location import exercise_path
 
 # nbgrader's own steps for `generate_assignment`, without those that need a gradebook.
 EXERCISE_STEPS = (
@@ -28,10 +29,6 @@ def student_files() -> Iterator[tuple[str, bytes]]:
         yield exercise_path(source.stem), _processed(source, *EXERCISE_STEPS)
     for module in sorted(paths.WORKERS.glob("*.py")):
         yield f"workers/{module.name}", module.read_bytes()
-
-
-def exercise_path(name: str) -> str:
-    return f"notebooks/exercises/{name}/{name}.ipynb"
 
 
 def _processed(path: Path, *steps: type) -> bytes:

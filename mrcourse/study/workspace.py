@@ -18,22 +18,6 @@ class Changes:
     outdated: list[str] = field(default_factory=list)  # changed by the learner and by the course
 
 
-def default_workspace() -> Path:
-    return (paths.ROOT if paths.IN_CHECKOUT else Path.cwd()) / "work"
-
-
-def find_workspace(named: Path | None = None) -> Path:
-    """The workspace that was named, or that we are in, or else the default one."""
-    places = [named] if named else [Path.cwd(), *Path.cwd().parents, default_workspace()]
-    for place in places:
-        if WorkspaceRecord.exists(place):
-            return place.resolve()
-    raise BadInput(
-        f"There is no workspace at {places[-1]}. Make one with `{paths.COMMAND} start`, or name "
-        "yours with --workspace."
-    )
-
-
 def refresh(root: Path, data: Path | None) -> Changes:
     """Make the workspace, or bring it up to date."""
     _refuse_course_folder(root)
@@ -71,6 +55,9 @@ def reset(root: Path, wanted: str) -> tuple[Path, Path | None]:
 
 def _file_called(wanted: str, names: list[str]) -> str:
     by_stem = {Path(name).stem: name for name in names}
+    for stem, name in by_stem.items():
+        if stem.startswith(f"{wanted}_") and wanted.isdigit():  # a lesson's number
+            return name
     if Path(wanted).stem not in by_stem:
         raise BadInput(f"The course has no file {wanted!r}. {suggestion(wanted, by_stem)}")
     return by_stem[Path(wanted).stem]

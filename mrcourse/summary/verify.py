@@ -19,7 +19,7 @@ QUERY = """
     SELECT key, count(*) AS rows, count(x) AS count, sum(x) AS sum, sum(abs(x)) AS magnitude,
            min(x) AS min, max(x) AS max
     FROM (SELECT #{key} AS key, nullif(try_cast(#{value} AS DOUBLE), 'NaN'::DOUBLE) AS x
-          FROM read_parquet(?, hive_partitioning = false))
+          FROM read_parquet(?, hive_partitioning = false, can_have_nan = true))
     GROUP BY key
 """
 

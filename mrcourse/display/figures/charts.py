@@ -9,12 +9,15 @@ from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
 from mrcourse.display.canvas import BLUE, GREEN, ORANGE, PALE_BLUE, PURPLE, chart, literal
 from mrcourse.display.picture import Picture
+from mrcourse.errors import BadInput
 
 COLOURS = (BLUE, ORANGE, GREEN, PURPLE)
 
 
 def bars(values: Mapping[Any, float] | pd.Series, title: str, unit: str) -> Picture:
     """One labelled bar for each entry, from the top down."""
+    if not len(values):
+        raise BadInput(f"There is nothing to draw for {title!r}.")
     labels, numbers = [str(k) for k, _ in values.items()], [v for _, v in values.items()]
     texts = [f"{n:,.2f}" if isinstance(n, float) else f"{n:,}" for n in numbers]
     figure, axes = chart(title, height=1.1 + 0.28 * len(labels))
@@ -23,6 +26,7 @@ def bars(values: Mapping[Any, float] | pd.Series, title: str, unit: str) -> Pict
     axes.set_yticks(range(len(labels)), map(literal, labels))
     axes.set(xlabel=unit, ylim=(len(labels) - 0.4, -0.6))
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
+    axes.locator_params("x", nbins=6, integer=True)
     axes.margins(x=0.12)
     entries = "; ".join(f"{label}, {text}" for label, text in zip(labels, texts, strict=True))
     return Picture(figure, f"Bar chart. {title}, in {unit}: {entries}.")
@@ -73,6 +77,8 @@ def curves(
         axes.set(xscale="log", yscale="log")
     else:
         axes.set_ylim(0, 1.05 * max(max(points.values()) for points in series.values()))
+    if len(places := sorted({place for points in series.values() for place in points})) <= 8:
+        axes.set_xticks(places)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
     axes.legend(frameon=False)

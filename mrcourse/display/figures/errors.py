@@ -36,12 +36,18 @@ def votes(partials: pd.DataFrame) -> Picture:
     places, means = range(len(partials)), partials["sum"] / partials["count"]
     true_mean = partials["sum"].sum() / partials["count"].sum()
     left.bar(places, means, color="#c8c8c8")
-    left.axhline(true_mean, color=BLUE, label="true mean")
-    left.axhline(means.mean(), color=ORANGE, linestyle="--", label="mean of means")
+    left.axhline(true_mean, color=BLUE)
+    left.axhline(means.mean(), color=ORANGE, linestyle="--")
     left.set_ylabel("dollars")
     shares = partials["count"] / partials["count"].sum()
-    right.bar([place - 0.2 for place in places], shares, 0.4, color=BLUE)
-    right.bar([place + 0.2 for place in places], 1 / len(partials), 0.4, color=ORANGE)
+    right.bar([place - 0.2 for place in places], shares, 0.4, color=BLUE, label="true mean")
+    right.bar(
+        [place + 0.2 for place in places],
+        1 / len(partials),
+        0.4,
+        color=ORANGE,
+        label="mean of means",
+    )
     right.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     for axes in (left, right):
         axes.set_xticks(places, map(str, partials.index))

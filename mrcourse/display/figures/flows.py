@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from mrcourse.display import canvas
 from mrcourse.display.canvas import PALE_BLUE, PALE_GREEN, PALE_GREY, PALE_ORANGE, Point, box, link
 from mrcourse.display.picture import Picture
-from mrcourse.engine.phases import Mapper, Reducer, shuffle
+from mrcourse.engine.phases import Mapper, Reducer, emit, shuffle
 from mrcourse.errors import BadInput
 
 MOST_PAIRS = 30
@@ -18,7 +18,9 @@ MOST_PARTITIONS = 8
 
 def pair_flow(records: Sequence[Any], mapper: Mapper, reducer: Reducer) -> Picture:
     """Run a small job, and draw every pair from its record to its result."""
-    emitted = [(index, pair) for index, record in enumerate(records) for pair in mapper(record)]
+    emitted = [
+        (index, pair) for index, record in enumerate(records) for pair in emit(mapper, record)
+    ]
     if not 0 < len(emitted) <= MOST_PAIRS:
         raise BadInput(f"This job emits {len(emitted)} pairs. A picture holds 1 to {MOST_PAIRS}.")
     groups = shuffle(pair for _, pair in emitted)
@@ -39,7 +41,7 @@ def pair_flow(records: Sequence[Any], mapper: Mapper, reducer: Reducer) -> Pictu
         box(axes, (3, row), _short(f"{key}: {reducer(key, groups[key])}"), PALE_GREEN)
     alt = (
         f"{len(records)} records become {len(emitted)} pairs, which the shuffle gathers under "
-        f"{len(groups)} keys. Red lines follow the {len(groups[busiest])} pairs of {busiest!r}."
+        f"{len(groups)} keys. Thick lines follow the {len(groups[busiest])} pairs of {busiest!r}."
     )
     return Picture(figure, alt)
 

@@ -1,4 +1,4 @@
-"""Checks for the last task of distance_means: miles per hour by zone and hour."""
+"""Checks for the speeds: miles per hour by zone and hour."""
 
 import pickle
 import random
@@ -13,23 +13,26 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from mrcourse.checks.aggregate import Job
-from mrcourse.checks.answer import Answer
+from mrcourse.checks.answer import Answer, Function
 from mrcourse.checks.direct import PANDAS_EFFORT
 from mrcourse.checks.frames import ZONE
-from mrcourse.checks.reading import Section
+from mrcourse.checks.reading import Cause, Section
 from mrcourse.checks.splits import Split, varied_splits
-from mrcourse.checks.suspects import Suspect
+from mrcourse.checks.suspects import AVERAGED_RESULTS, Suspect
 from mrcourse.checks.trip_files import trip_writer
 from mrcourse.checks.values import plain
-from mrcourse.checks.verdict import Cause, Wrong, check
+from mrcourse.checks.verdict import Wrong, check
 from mrcourse.engine.pickling import NotImportable, pack
 
-Function = Callable[..., Any]
+_NOT_SUMMED = Cause(
+    "The worker returns its rows, or the merge only stacks partials. Both must add up by key.",
+    Section.PARTIALS,
+)
 RULES = (
     "Keep a trip only if its distance is present, above 0 and at most 100 miles, and it lasts "
     "from 1 to 180 minutes, both included. A key with no such trip gets no entry."
 )
-COLUMNS = ("zone", "pickup time", "minutes", "miles")
+TRIP = "each trip as (zone, pickup time, minutes, miles)"
 
 
 class Trip(NamedTuple):
@@ -111,10 +114,10 @@ def speed_partial_is_small(
     mapper: Function, merge: Function, finish: Function, seed: int = 0
 ) -> str:
     dice = random.Random(seed)
-    trips = [(*dice.choice(PLACES), 10 + n / 60, 1 + n / 100) for n in range(2000)]
+    trips = [(*dice.choice(PLACES), 10 + n / 60, 1 + n / 100) for n in range(500)]
     with _job(mapper, merge, finish) as job:
         job.verify([Split([trips[:6]])])
-        small, large = (job.whole(Split([trips[:n], trips[:n]])) for n in (100, 2000))
+        small, large = (job.whole(Split([trips[:n]] * k)) for n, k in ((100, 2), (500, 8)))
     try:
         pack((mapper, large))
     except (NotImportable, pickle.PicklingError) as error:
@@ -123,7 +126,7 @@ def speed_partial_is_small(
         raise Wrong(
             "The partial grows with the number of trips.",
             rule="With the same zones and hours, 4,000 trips should need no more room than 200.",
-            causes=[Cause("The worker returns its rows. Sum them up first.", Section.PARTIALS)],
+            causes=[_NOT_SUMMED],
         )
     return "the partial stays small, and can travel between processes."
 
@@ -138,10 +141,10 @@ def _job(mapper: Function, merge: Function, finish: Function) -> Iterator[Job]:
             lambda whole: _read_speeds(finished(whole), finished.name),
             _speeds,
             suspects=list(_suspects()),
-            columns=COLUMNS,
+            legend=TRIP,
             effort=PANDAS_EFFORT,
-            one_partition_rule="A key's speed is its total miles over its total hours.",
-            reread=Section.MERGING,  # the laws come a lesson later
+            one_partition_rule="A key's speed is its total miles over its total hours, unrounded.",
+            laws_taught=False,
         )
 
 
@@ -153,7 +156,7 @@ def _fields(row: Any) -> dict[str, Any]:
 
 def _read_speeds(result: Any, name: str) -> Any:
     if isinstance(result, pd.Series) and (result.empty or result.index.nlevels == 2):
-        return result.swaplevel() if result.index.names[1:] == [ZONE] else result
+        return result
     got = f"a {type(result).__name__}"
     if isinstance(result, pd.Series):
         got += f" whose index has {result.index.nlevels} level"
@@ -166,6 +169,17 @@ def _read_speeds(result: Any, name: str) -> Any:
     )
 
 
+def _from_each_partitions_means(split: Split) -> dict[Any, float]:
+    """As if `.mean()` stood in the map: every partition counts as one average trip."""
+    average_trips = []
+    for rows in split.partitions:
+        groups = defaultdict(list)
+        for trip in map(Trip._make, rows):
+            groups[trip.zone, f"{trip.pickup:%H}:00"].append((trip.minutes, trip.miles))
+        average_trips += [(*key, *map(fmean, zip(*g, strict=True))) for key, g in groups.items()]
+    return _speeds(average_trips)
+
+
 def _suspects() -> Iterator[Suspect]:
     def mistake(text: str, reread: Section | None = None, **change: Any) -> Suspect:
         return Suspect(Cause(text, reread), lambda split: _speeds(split.rows, **change))
@@ -176,6 +190,21 @@ def _suspects() -> Iterator[Suspect]:
         Section.DIVIDE_LAST,
         speed=lambda trips: fmean(_overall_speed([trip]) for trip in trips),
     )
+    yield Suspect(
+        Cause("The key's parts are in the other order. The zone comes first."),
+        lambda split: {key[::-1]: speed for key, speed in _speeds(split.rows).items()},
+    )
+    yield mistake(
+        "Sound trips are being dropped. Check the unit of the duration, and that it is the "
+        "drop-off minus the pickup.",
+        keep=lambda trip: False,
+    )
+    yield mistake("The speeds were rounded.", speed=lambda trips: round(_overall_speed(trips), 2))
+    yield Suspect(
+        Cause("Durations were cut to whole minutes. Divide with `/`, not `//`."),
+        lambda split: _speeds([(z, t, minutes // 1, m) for z, t, minutes, m in split.rows]),
+    )
+    yield Suspect(AVERAGED_RESULTS, _from_each_partitions_means)
     yield mistake("These are miles per minute.", speed=lambda trips: _overall_speed(trips) / 60)
     yield mistake("These are miles per second.", speed=lambda trips: _overall_speed(trips) / 3600)
     yield mistake("The hour is the drop-off's, not the pickup's.", hour=lambda t: t.dropoff.hour)

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from mrcourse.checks.frames import ZONE
-from mrcourse.checks.reading import Section
+from mrcourse.checks.reading import Cause, Section
 from mrcourse.checks.search import search
-from mrcourse.checks.splits import Split
-from mrcourse.checks.verdict import Cause, Wrong
+from mrcourse.checks.splits import Split, case_heading
+from mrcourse.checks.verdict import Wrong
 
 
 class Row(NamedTuple):
@@ -67,7 +67,7 @@ def _examine(change: Change, judge: Callable[[Change, Rows, Rows], None], split:
 
 
 def _explain(change: Change, split: Split, wrong: Wrong) -> None:
-    wrong.case = ["The smallest case found: Each row is (zone, count, mean)."]
+    wrong.case = [case_heading("each row as (zone, count, mean)")]
     for label, rows in zip(("serial:  ", "parallel:"), _both(change, split), strict=True):
         wrong.case.append(f"  {label}     {[tuple(row) for row in rows]}")
     wrong.rule = wrong.rule or f"It must also work when {change.what}."
@@ -86,6 +86,13 @@ def _first(**edits: Callable[[Any], Any]) -> Callable[[Rows], Rows]:
 
 def _plus(row: Row) -> Callable[[Rows], Rows]:
     return lambda rows: [*rows, row]
+
+
+def _one_more(what: str, serial: Row, parallel: Row | None, cause: Cause) -> Change:
+    """The same rows on both sides, and then one that may differ."""
+    return Change(
+        what, _plus(parallel) if parallel else list, serial is parallel, cause, _plus(serial)
+    )
 
 
 def _swapped(field: str) -> Callable[[Rows], Rows]:
@@ -112,6 +119,16 @@ _NAN_SLIPS = Cause(
     Section.MISSING,
 )
 _NAN_UNEQUAL = Cause("NaN is not equal to itself. Test for it on purpose.", Section.MISSING)
+_NAN_DROPPED = Cause("Rows with NaN are dropped or passed over, so nothing misses them.")
+_NAN_FILLED = Cause("NaN is replaced by 0, and 0 is a mean that a zone can really have.")
+_ZERO_MEAN = Cause(
+    "For a mean of 0 a relative tolerance is 0 too. Use `<=`, and do not divide by the mean."
+)
+_ATOL = Cause(
+    "A fixed gap is allowed, which swamps a tiny mean. In `np.isclose`, set `atol=0`.",
+    Section.TOLERANCE,
+)
+_STILL = Row(1, 3, 0.0)
 
 IDENTICAL = Change("the results are identical", list, harmless=True)
 FAR_OFF = Change("a mean is twice what it should be", _first(mean=lambda mean: mean * 2))
@@ -134,15 +151,7 @@ HARMLESS = [
     Change(
         "the means differ by rounding", _first(mean=lambda m: m * (1 - 9e-13)), True, _TOO_TIGHT
     ),
-    Change(
-        "a mean is 0 on both sides",
-        _plus(Row(1, 3, 0.0)),
-        True,
-        Cause(
-            "A relative gap of 0 / 0 is NaN. Multiply the tolerance instead of dividing the gap."
-        ),
-        _plus(Row(1, 3, 0.0)),
-    ),
+    _one_more("a mean is 0 on both sides", _STILL, _STILL, _ZERO_MEAN),
 ]
 WRONG_ZONES = [
     _LOST,
@@ -176,21 +185,24 @@ WRONG_COUNTS = [
 WITH_NAN = [
     Change("a parallel mean is NaN", _first(mean=lambda _: math.nan), cause=_NAN_SLIPS),
     Change("a serial mean is NaN", list, False, _NAN_SLIPS, _first(mean=lambda _: math.nan)),
+    _one_more("a zone has no mean on either side", NO_DISTANCES, NO_DISTANCES, _NAN_UNEQUAL),
+    _one_more("both have a row for trips with no zone", NO_ZONE, NO_ZONE, _NAN_UNEQUAL),
+    _one_more("the trips with no zone are lost", NO_ZONE, None, _NAN_DROPPED),
+    _one_more("a zone with no mean is lost", NO_DISTANCES, None, _NAN_DROPPED),
+    _one_more("a mean of 0 became NaN", _STILL, _STILL._replace(mean=math.nan), _NAN_FILLED),
+    _one_more("a NaN mean became 0", NO_DISTANCES, NO_DISTANCES._replace(mean=0.0), _NAN_FILLED),
     Change(
-        "a zone has no mean on either side",
-        _plus(NO_DISTANCES),
-        True,
-        _NAN_UNEQUAL,
-        _plus(NO_DISTANCES),
-    ),
-    Change(
-        "both have a row for trips with no zone",
+        "the row with no zone comes first",
         lambda rows: [NO_ZONE, *rows],
         True,
-        _NAN_UNEQUAL,
+        None,
         _plus(NO_ZONE),
     ),
-    Change("the trips with no zone are lost", list, False, _SHARED_ONLY, _plus(NO_ZONE)),
 ]
-WRONG_MEANS = [_TOO_LOW, _TOO_HIGH, Change("two zones have each other's means", _swapped("mean"))]
+WRONG_MEANS = [
+    _TOO_LOW,
+    _TOO_HIGH,
+    _one_more("a tiny mean is a little off", Row(1, 900, 0.001), Row(1, 900, 0.0010000002), _ATOL),
+    Change("two zones have each other's means", _swapped("mean")),
+]
 FOR_THE_REPORT = [IDENTICAL, _REORDERED, _LOST, _EXTRA, _RENAMED, FAR_OFF, _TOO_LOW, *WRONG_COUNTS]

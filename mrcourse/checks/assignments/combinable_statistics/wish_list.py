@@ -1,22 +1,16 @@
-"""Checks for combinable_statistics. Each statistic has a serial definition, and no class."""
+"""The statistics of combinable_statistics. Each has a serial definition, and no class."""
 
 import math
 import statistics
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
-from mrcourse.checks import evidence
-from mrcourse.checks.aggregate import Job
-from mrcourse.checks.answer import Answer
-from mrcourse.checks.evidence import Claim, Statistic
-from mrcourse.checks.reading import Section
-from mrcourse.checks.splits import Split, varied_splits
-from mrcourse.checks.suspects import Suspect
-from mrcourse.checks.values import contrast, is_number, plain, same
-from mrcourse.checks.verdict import Cause, Wrong, check
+from mrcourse.checks.evidence import Statistic
+from mrcourse.checks.reading import Cause, Section
+from mrcourse.checks.splits import Split
+from mrcourse.checks.suspects import COUNTER_ADDITION, Suspect
+from mrcourse.checks.values import is_number
 
-Function = Callable[..., Any]
 NAN = math.nan
 
 
@@ -25,11 +19,11 @@ def _present(values: list[Any]) -> list[Any]:
 
 
 def _in_hundredths(value: Any) -> bool:
-    return is_number(value) and abs(value) < 1e9 and round(value, 2) == value
+    return is_number(value) and abs(value) < 1e15 and round(value, 2) == value
 
 
 def _whole(value: Any) -> bool:
-    return is_number(value) and abs(value) < 1e9 and value == int(value)
+    return is_number(value) and abs(value) < 1e15 and value == int(value)
 
 
 def _is_nan(value: Any) -> bool:
@@ -39,6 +33,11 @@ def _is_nan(value: Any) -> bool:
 def _above_mean(minutes: list[int]) -> int:
     total = sum(minutes)
     return sum(value * len(minutes) > total for value in minutes)  # so no rounding decides a tie
+
+
+def _cents_never_below_zero(split: Split) -> int:
+    totals = [round(sum(tips) * 100) for tips in split.partitions]
+    return split.merged(totals, lambda left, right: max(0, left + right))
 
 
 def _mistake(
@@ -54,6 +53,12 @@ STATISTICS = {
         nth_value=lambda n: 3.0 + n / 2,
         in_domain=lambda fare: _is_nan(fare) or _in_hundredths(fare),
         domain="fares in dollars and cents, or NaN",
+        suspects=_mistake(
+            "The identity reached the result. With no fare at all, the result is None.",
+            Section.IDENTITY,
+            lambda fares: max(_present(fares), default=-math.inf),
+        ),
+        extremes=(-1e12, 1e12),
     ),
     "payment_types": Statistic(
         serial=lambda codes: len(set(codes)),
@@ -77,6 +82,13 @@ STATISTICS = {
                 lambda tips: sum(int(tip * 100) for tip in tips),
             ),
             *_mistake("These are dollars. The task asks for whole cents.", None, sum),
+            Suspect(
+                Cause(
+                    "The cents are floats, and so not exactly whole. Round each tip.", Section.CENTS
+                ),
+                lambda split: float(sum(split.rows) * 100),
+            ),
+            Suspect(COUNTER_ADDITION, _cents_never_below_zero),
         ],
     ),
     "median_distance": Statistic(
@@ -85,6 +97,7 @@ STATISTICS = {
         nth_value=lambda n: n / 4,
         in_domain=lambda miles: _in_hundredths(miles) and miles >= 0,
         domain="miles in hundredths, from 0 up",
+        extremes=(312_722.31,),
         suspects=[
             *_mistake(
                 "With an even count, take the mean of the middle two.", None, statistics.median_high
@@ -105,6 +118,7 @@ STATISTICS = {
         nth_value=lambda n: 300 + 70 * n,
         in_domain=_whole,
         domain="whole cents",
+        extremes=(-(10**12), -(10**12) - 5, 10**12, 10**12 + 5),
     ),
     "above_mean": Statistic(
         serial=_above_mean,
@@ -112,6 +126,7 @@ STATISTICS = {
         nth_value=lambda n: n + 1,
         in_domain=lambda minutes: _whole(minutes) and minutes >= 1,
         domain="whole minutes, from 1 up",
+        extremes=(100_000, 200_000),
         suspects=_mistake(
             "A trip that lasts exactly the mean is not above it.",
             None,
@@ -132,6 +147,7 @@ STATISTICS = {
         nth_value=lambda n: 300 + 70 * n,
         in_domain=_whole,
         domain="whole cents",
+        extremes=(-(10**12), -(10**12) - 5, 10**12, 10**12 + 5),
         suspects=_mistake(
             "Repeats were dropped. If two trips share the top fare, that fare is second too.",
             None,
@@ -139,77 +155,3 @@ STATISTICS = {
         ),
     ),
 }
-
-
-@check
-def equals_serial(
-    name: str, partial: Function, merge: Function, finish: Function, seed: int = 0
-) -> str:
-    _verified_job(STATISTICS[name], partial, merge, finish, seed)
-    return "equal to serial on every split tried, and repeated values take no room."
-
-
-@check
-def claim_holds(
-    name: str, partial: Function, merge: Function, finish: Function, claim: Function, seed: int = 0
-) -> str:
-    statistic, claimed = STATISTICS[name], Answer(claim, own_work=False)()
-    kind = str(claimed.kind).strip().upper() if isinstance(claimed, Claim) else None
-    if kind not in ("A", "B", "C"):
-        raise Wrong(
-            "This is not a claim.",
-            expected='Claim("A"), Claim("B", witness) or Claim("C", witness)',
-            got=repr(claimed),
-        )
-    try:
-        job = _verified_job(statistic, partial, merge, finish, seed)
-    except Wrong:
-        raise Wrong(
-            "A claim rests on a working partial, merge and finish. Pass the test above first."
-        ) from None
-    if kind == "A":
-        _verify_results_merge(job, statistic, seed)
-        return "class A. Your merge works on finished results."
-    evidence.verify_witness(claimed.witness, statistic)
-    if kind == "B":
-        evidence.verify_bounded(job, statistic)
-        return "class B. Your witness rules out A, and your partial stops growing."
-    evidence.verify_unbounded(job, statistic)
-    return (
-        "class C. Your witness rules out A, and the checker found no value that can be forgotten."
-    )
-
-
-def _cases(statistic: Statistic, seed: int) -> list[Split]:
-    alone = [Split([[value]]) for value in statistic.values]
-    return [*alone, *varied_splits(statistic.values, 240, seed)]
-
-
-def _verified_job(
-    statistic: Statistic, partial: Function, merge: Function, finish: Function, seed: int
-) -> Job:
-    job = Job.on_lists(Answer(partial), Answer(merge), Answer(finish), statistic.serial)
-    job.suspects = statistic.suspects
-    job.verify(_cases(statistic, seed))
-    evidence.verify_repeats_are_free(job, statistic)
-    return job
-
-
-def _verify_results_merge(job: Job, statistic: Statistic, seed: int) -> None:
-    """The evidence for A: each partial is already its partition's finished result."""
-
-    def as_results(partitions: list[list[Any]]) -> list[Any]:
-        partials = job.map_all(partitions)
-        for rows, partial in zip(partitions, partials, strict=True):
-            result = plain(statistic.serial(rows))
-            if rows and result is not None and not same(result, plain(partial)):
-                raise Wrong(
-                    "You claim A, but your partial is not the finished result.",
-                    *contrast(result, plain(partial)),
-                    rule="The evidence for A is a merge that works on finished results. If yours "
-                    "needs more than that, look for a witness.",
-                    reread=Section.KINDS,
-                )
-        return partials
-
-    replace(job, map_all=as_results).verify(_cases(statistic, seed))

@@ -1,0 +1,82 @@
+"""Causes that can be seen in an answer's code or in its error. They never decide a verdict."""
+
+import ast
+import builtins
+import inspect
+import re
+import textwrap
+from collections.abc import Iterable, Iterator
+from types import FunctionType
+from typing import Any
+
+from mrcourse.checks.reading import Cause, Section
+from mrcourse.engine.worker_magic import is_learners
+
+_IN_PLACE_METHODS = ("append", "extend", "sort", "update")
+_BY_ERROR = {
+    "ZeroDivisionError": "Something divides by a count or a total that can be zero.",
+    "NameError": "That name is misspelt, not imported, or defined in a cell that has not run.",
+    "TypeError.*NoneType": "A None reached a calculation. Deal with it first.",
+    "TypeError.*'method'": 'A column is named like a method. Write `frame["count"]`.',
+    "TypeError: tuple indices": "A record's fields are read with a dot, as in `customer.city`.",
+    r"TypeError: normalize\(\)": "`tokenize` takes the text alone.",
+    "TypeError: Claim.__init__": 'Both data sets go in one pair: `Claim("B", (first, second))`.',
+    "truth value of a Series": "Join conditions with `&`, each in brackets. Or add `.all()`.",
+    "identically-labeled": "The two are not lined up. Give both the same zones in the same order.",
+    "only valid with MultiIndex": "A partial has lost its two-level index. An empty partition "
+    "needs no special case: grouping no rows gives an empty frame of the right shape.",
+}
+
+
+def causes_of_error(error: BaseException) -> list[Cause]:
+    text = f"{type(error).__name__}: {error}"
+    return [Cause(cause) for pattern, cause in _BY_ERROR.items() if re.search(pattern, text)]
+
+
+def certain_causes(answers: Iterable[Any]) -> Iterator[Cause]:
+    """Slips that spoil a function whatever else it does."""
+    for function, nodes in _parsed(answers):
+        name = function.__name__
+        returned = [n.value for n in nodes if isinstance(n, ast.Return | ast.Yield | ast.YieldFrom)]
+        if not returned and not any(isinstance(node, ast.Raise) for node in nodes):
+            yield Cause(f"`{name}` has no `return`, so it gives None.")
+        for call in returned:
+            method = getattr(getattr(call, "func", None), "attr", None)
+            if method in _IN_PLACE_METHODS:
+                yield Cause(f"`.{method}()` works in place and returns None, so `{name}` does too.")
+        for used, value in _globals_used(function, nodes):
+            if callable(getattr(builtins, used, None)) and not callable(value):
+                yield Cause(
+                    f"Some cell has assigned to `{used}`, which hides Python's own `{used}`. "
+                    "Rename that variable, and restart the kernel."
+                )
+
+
+def possible_causes(answers: Iterable[Any]) -> Iterator[Cause]:
+    """Worth a mention when nothing better explains a failure."""
+    for function, nodes in _parsed(answers):
+        for used, value in _globals_used(function, nodes):
+            if isinstance(value, list | dict | set) and not used.isupper():
+                yield Cause(
+                    f"`{function.__name__}` uses `{used}`, which lives outside it and remembers "
+                    "earlier calls and cells. Use only the arguments, and variables made inside.",
+                    Section.NO_SHARED_STATE,
+                )
+
+
+def _parsed(answers: Iterable[Any]) -> Iterator[tuple[FunctionType, list[ast.AST]]]:
+    for answer in answers:
+        is_def = isinstance(answer, FunctionType) and answer.__name__ != "<lambda>"
+        if is_def and is_learners(answer.__module__):
+            try:
+                yield answer, list(ast.walk(ast.parse(textwrap.dedent(inspect.getsource(answer)))))
+            except (OSError, SyntaxError):
+                continue  # its source is not to be had
+
+
+def _globals_used(function: FunctionType, nodes: list[ast.AST]) -> Iterator[tuple[str, Any]]:
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    own = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    own |= {node.arg for node in nodes if isinstance(node, ast.arg)}
+    for name in sorted(({name.id for name in names} - own) & set(function.__globals__)):
+        yield name, function.__globals__[name]

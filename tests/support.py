@@ -1,0 +1,58 @@
+"""Helpers that several test files share."""
+
+import subprocess
+import sys
+import time
+
+import nbformat
+import psutil
+import pytest
+
+from mrcourse import paths
+from mrcourse.notebook_files import grade_id
+
+REAL = paths.ROOT.parent / "shared" / "real"
+ASSIGNMENTS = [source.stem for source in paths.exercise_sources()]
+PATIENCE = 120  # seconds; only a hang takes this long
+
+
+def needs_real_files(test):
+    skip = pytest.mark.skipif(not REAL.is_dir(), reason="there is no ../shared/real")
+    return pytest.mark.real(skip(test))
+
+
+def mrcourse(*arguments, **options):
+    command = [sys.executable, "-P", "-m", "mrcourse", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", timeout=600, **options)
+
+
+def assert_refused(result, *words):
+    """Exit code 2, nothing on stdout, and one message that holds these words."""
+    assert (result.returncode, result.stdout) == (2, ""), result.stderr
+    assert "Traceback" not in result.stderr
+    for word in words:
+        assert str(word) in result.stderr
+
+
+def write_notebook(path, *sources):
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
+    return path
+
+
+def cell_called(notebook, name):
+    return next(cell for cell in notebook.cells if grade_id(cell) == name)
+
+
+def wait_until(condition, seconds=PATIENCE):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.01)
+
+
+def is_gone(pid):
+    try:
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
