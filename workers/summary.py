@@ -102,6 +102,7 @@ def _numbers(values: pa.ChunkedArray) -> tuple[Any, Any]:
 
 def _parse(texts: pa.ChunkedArray) -> tuple[Any, Any]:
     present = pc.if_else(pc.is_in(pc.utf8_lower(texts), pa.array(MISSING_WORDS)), None, texts)
+    _refuse(pc.match_substring_regex(present, r"(?i)^[+-]?inf(inity)?$"), texts, "is infinite")
     _refuse(pc.invert(pc.match_substring_regex(present, DECIMAL)), texts, "is not a number")
     whole = pc.match_substring_regex(present, INTEGER)
     floats = _finite(pc.if_else(whole, None, present).cast(pa.float64()), texts)

@@ -62,7 +62,7 @@ class CsvFile:
         with self._text() as file:
             lines = [line[:100_000] for line in islice(file, HEADER_WITHIN)]
         if "\0" in "".join(lines):
-            self._refuse_encoding()
+            self._refuse_encoding("holds NUL bytes, so it is not UTF-8 text")
         if not "".join(lines).strip():
             raise BadInput(f"{self.path} is empty: it has not even a header. Export it again.")
         candidates = []
@@ -141,11 +141,11 @@ class CsvFile:
             with self.path.open(encoding="utf-8-sig", newline="") as file:
                 yield file
         except UnicodeDecodeError:
-            self._refuse_encoding()
+            self._refuse_encoding("is not UTF-8 text")
 
-    def _refuse_encoding(self) -> NoReturn:
+    def _refuse_encoding(self, finding: str) -> NoReturn:
         raise BadInput(
-            f"{self.path} is not UTF-8 text: it is in another encoding, or is no CSV file. In a "
+            f"{self.path} {finding}: it is in another encoding, or is no CSV file. In a "
             'spreadsheet, save it as "CSV UTF-8".'
         ) from None
 

@@ -4,7 +4,6 @@ Money is in cents and distance in hundredths of a mile until the last step.
 """
 
 import calendar
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -44,8 +43,7 @@ AIRPORT_MILES = {
 
 def practice_files() -> list[Path]:
     """The two monthly files, written now if they are not there yet."""
-    with ThreadPoolExecutor() as threads:
-        return list(threads.map(_month_file, TRIPS_BY_MONTH))
+    return [_month_file(month) for month in TRIPS_BY_MONTH]
 
 
 def _month_file(month: int) -> Path:

@@ -39,14 +39,14 @@ def read_lines(path: str | Path, encoding: str = "utf-8-sig") -> list[str]:
             f"Cannot read {path}: {error.strerror}. A relative path starts from {Path.cwd()}."
         ) from error
     except UnicodeError as error:
-        raise _wrong_encoding(path, encoding) from error
+        raise _wrong_encoding(f"{path} is not {encoding.removesuffix('-sig')} text") from error
     if "\0" in text:  # valid in any encoding, and yet never part of real text
-        raise _wrong_encoding(path, encoding)
+        raise _wrong_encoding(f"{path} holds NUL bytes, so it is in another encoding or no text")
     return text.splitlines()
 
 
-def _wrong_encoding(path: str | Path, encoding: str) -> BadInput:
+def _wrong_encoding(finding: str) -> BadInput:
     return BadInput(
-        f"{path} is not {encoding.removesuffix('-sig')} text. Save it as UTF-8, or name its "
+        f"{finding}. Save it as UTF-8, or name its "
         'encoding, as in read_lines(name, encoding="cp1252"). Others are "latin-1" and "utf-16".'
     )
