@@ -6,6 +6,9 @@ import pandas as pd
 import pytest
 
 from mrcourse.checks import CheckFailed, check_aggregate
+from mrcourse.checks.search import search
+from mrcourse.checks.splits import Split
+from mrcourse.checks.verdict import Wrong
 
 add = operator.add
 
@@ -111,3 +114,14 @@ def test_prints_are_shown_once_and_nothing_reaches_stderr(capsys):
     check_aggregate(partial, add, itself, serial=sum)
     out, err = capsys.readouterr()
     assert (out.count("hello"), err) == (1, "")
+
+
+def test_hypothesis_finds_a_smaller_case_where_dropping_rows_cannot():
+    def examine(case):
+        if case.rows in ([1, 2, 3], [3, 3]):
+            raise Wrong("wrong")
+
+    shown = []
+    with pytest.raises(Wrong):
+        search([Split([[1, 2, 3]])], examine, lambda case, wrong: shown.append(case))
+    assert shown == [Split([[3, 3]])]

@@ -10,7 +10,7 @@ from mrcourse.authoring.recording import execute
 from mrcourse.checks.reading import Section
 from mrcourse.notebook_files import read_notebook
 
-SOLUTION = re.compile(r"<summary>One solution</summary>\s+```python\n(.*?)```", re.DOTALL)
+SOLUTION = re.compile(r"<summary>Show one solution</summary>\s+```python\n(.*?)```", re.DOTALL)
 each_lesson = pytest.mark.parametrize("lesson", paths.lessons(), ids=lambda path: path.stem)
 
 
@@ -23,7 +23,7 @@ def test_a_lesson_has_its_parts(lesson):
     text = prose(lesson)
     for part in ("**Questions.**", " minutes.", "### Try it", "## Key points", "**Next:**"):
         assert part in text
-    assert text.count("**Predict:**") == text.count("<summary>Answer</summary>") >= 3
+    assert text.count("**Predict:**") == text.count("<summary>Show the answer</summary>") >= 3
     assert lesson.read_text(encoding="utf-8").count("[plot digest") >= 2
 
 

@@ -1,5 +1,7 @@
 """%%worker and the guard on plain pools, in a real kernel."""
 
+import os
+
 import pytest
 
 IN_A_POOL = """
@@ -90,3 +92,15 @@ def test_a_function_from_a_plain_cell_is_refused_and_leaves_no_process(kernel, u
 
 def test_no_module_is_left_beside_the_notebook(kernel):
     assert not run(kernel, "%%worker\ndef f(x): return x", "import os\nassert not os.listdir()")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
+def test_the_stop_button_ends_a_job_and_the_kernel_carries_on(kernel):
+    """Jupyter's interrupt is a SIGINT to the kernel's whole process group."""
+    job = """
+import multiprocessing, os, signal, threading, time
+from mrcourse.engine import map_tasks
+threading.Timer(0.3, os.killpg, [os.getpgrp(), signal.SIGINT]).start()
+map_tasks(time.sleep, [3600] * 4, workers=2)"""
+    assert run(kernel, job).name == "Interrupted"
+    assert not run(kernel, "assert not multiprocessing.active_children()")

@@ -42,8 +42,8 @@ class Answer:
             return self._watched_call(args, kwargs)
         except NotImplementedError:
             raise NoCaseNeeded(
-                f"`{self.name}` is not written yet, or still holds `raise NotImplementedError()`.\n"
-                "Put your code in place of that line, and run the cell again."
+                f"`{self.name}` is not written yet.\n"
+                "Delete its `raise NotImplementedError()`, write your code, and run that cell."
             ) from None
         except NotImportable as error:
             raise NoCaseNeeded(str(error), reread=Section.WORKER_CELLS) from None

@@ -46,7 +46,7 @@ class Split:
         return fewer and self.has_empty_partition <= other.has_empty_partition
 
     def size(self) -> tuple[int, ...]:
-        return len(self.rows), len(self.partitions), len(repr(self.partitions))
+        return len(self.rows), len(self.partitions)
 
     def simpler(self) -> Iterator["Split"]:
         """Cases with one complication fewer, the boldest first."""

@@ -12,7 +12,7 @@ from mrcourse.checks.reading import Cause, Section
 from mrcourse.errors import CourseError
 
 Arguments = ParamSpec("Arguments")
-LINE_WIDTH = 96
+LINE_WIDTH = 88
 
 
 class CheckFailed(CourseError, AssertionError):
