@@ -1,11 +1,15 @@
-"""Read a notebook, and find nbgrader's marks on its cells."""
+"""Read the course's notebooks and hints, and find nbgrader's marks on cells."""
 
 import json
+import re
+import tomllib
 from pathlib import Path
+from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
 
+from mrcourse import paths
 from mrcourse.errors import BadInput
 
 
@@ -35,9 +39,38 @@ def is_answer(cell: NotebookNode) -> bool:
 
 
 def is_test(cell: NotebookNode) -> bool:
-    return bool(cell.metadata.get("nbgrader", {}).get("grade")) and not is_answer(cell)
+    is_graded = bool(cell.metadata.get("nbgrader", {}).get("grade"))
+    return is_graded and cell.cell_type == "code" and not is_answer(cell)
 
 
 def task_of(cell_id: str) -> str:
     """Ids are TASK-answer, TASK-test-PROPERTY and so on."""
     return cell_id.partition("-")[0]
+
+
+def answer_functions(source: NotebookNode) -> set[str]:
+    return functions_in("\n".join(cell.source for cell in source.cells if is_answer(cell)))
+
+
+def functions_in(code: str) -> set[str]:
+    return set(re.findall(r"^def (\w+)", code, re.MULTILINE))
+
+
+def file_bytes(notebook: NotebookNode) -> bytes:
+    return (nbformat.writes(notebook) + "\n").encode()
+
+
+def read_hints(source: Path) -> dict[str, Any]:
+    """An instructor's own assignment need not have any."""
+    path = paths.hints_of(source)
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
+    except ValueError as error:
+        raise BadInput(f"{path} is not valid TOML in UTF-8: {error}") from error
+
+
+def without_markers(solution: str) -> str:
+    lines = solution.splitlines()
+    return "\n".join(
+        line for line in lines if not line.endswith(("BEGIN SOLUTION", "END SOLUTION"))
+    )

@@ -8,17 +8,22 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
+
+from mrcourse.errors import BadInput
 
 ROOT = Path(__file__).resolve().parent.parent
 IN_CHECKOUT = (ROOT / "start.py").is_file()
 NOTEBOOKS = ROOT / ("notebooks" if IN_CHECKOUT else "mrcourse_notebooks")
 EXERCISES = NOTEBOOKS / "exercises"
+PROJECT_FILES = ROOT if IN_CHECKOUT else NOTEBOOKS / "project"  # start.py and its companions
 WORKERS = ROOT / "workers"
 # How to spell our commands in a message: start.py runs the package as a module.
 COMMAND = "mrcourse" if Path(sys.argv[0]).stem == "mrcourse" else "python start.py"
 
 DATA_VARIABLE = "MRCOURSE_DATA"
 CACHE_VARIABLE = "MRCOURSE_CACHE"
+GRADING_VARIABLE = "MRCOURSE_GRADING"  # set while a notebook is being graded
 
 
 def data_home() -> Path:
@@ -30,22 +35,46 @@ def data_home() -> Path:
 
 def put_scripts_on_path() -> None:
     """As activating the environment would. nbgrader, for one, calls `alembic` by name."""
-    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    folders = dict.fromkeys([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    os.environ["PATH"] = os.pathsep.join(folders)
 
 
 def lessons() -> list[Path]:
     return sorted(NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))
 
 
-def exercise_sources() -> list[Path]:
+def exercise_sources(parent: Path = EXERCISES) -> list[Path]:
     """In the order in which the course reaches them."""
-    candidates = (folder / f"{folder.name}.ipynb" for folder in sorted(EXERCISES.iterdir()))
+    candidates = (folder / f"{folder.name}.ipynb" for folder in sorted(parent.iterdir()))
     return sorted(filter(Path.is_file, candidates), key=lesson_before)
 
 
 def lesson_before(source: Path) -> str:
-    """The number of the lesson that an assignment follows."""
-    return json.loads(source.read_bytes())["metadata"]["mrcourse"]["after"]
+    """The number of the lesson that an assignment follows. An instructor's own come last."""
+    return _our_metadata(source).get("after") or lessons()[-1].name[:2]
+
+
+def is_released(source: Path) -> bool:
+    """In a class handout, an assignment's source has already lost its solutions."""
+    return _our_metadata(source).get("released", False)
+
+
+def hints_of(source: Path) -> Path:
+    """Beside the assignment's folder, because nbgrader releases every file inside it."""
+    return source.parent.with_name(f"{source.stem}.hints.toml")
+
+
+def files_beside(source: Path) -> list[Path]:
+    """Data and other files that go with an assignment."""
+    others = (path for path in sorted(source.parent.iterdir()) if path != source)
+    return [path for path in others if not path.name.startswith((".", "__pycache__"))]
+
+
+def _our_metadata(source: Path) -> dict[str, Any]:
+    try:
+        return json.loads(source.read_bytes()).get("metadata", {}).get("mrcourse", {})
+    except ValueError as error:
+        raise BadInput(f"{source} is not a whole Jupyter notebook ({error}).") from error
 
 
 @contextmanager

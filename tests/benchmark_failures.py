@@ -11,8 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from mrcourse.engine import TaskFailed, map_tasks
-from mrcourse.grading.execution import CellRunner
-from tests.support import PATIENCE, is_gone, wait_until
+from tests.kernel import real_kernel
+from tests.support import is_gone, wait_until
 from tests.test_runner import start_endless_job
 from tests.unruly_workers import misbehave
 
@@ -35,12 +35,10 @@ def signalled_parent(number, folder):
 
 
 def function_from_a_cell(call, folder):
-    with CellRunner(PATIENCE) as kernel:
-        kernel.run(
-            "%load_ext mrcourse\nimport multiprocessing\ndef f(x): return x", needed_later=False
-        )
+    with real_kernel(folder) as run:
+        run("%load_ext mrcourse\nimport multiprocessing\ndef f(x): return x")
         began = time.time()
-        assert kernel.run(call, needed_later=False).name == "NotImportable"
+        assert run(call).name == "NotImportable"
         return time.time() - began
 
 

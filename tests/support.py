@@ -1,5 +1,6 @@
 """Helpers that several test files share."""
 
+import json
 import subprocess
 import sys
 import time
@@ -9,6 +10,7 @@ import psutil
 import pytest
 
 from mrcourse import paths
+from mrcourse.grading.submission import parse_cells
 from mrcourse.notebook_files import grade_id
 
 REAL = paths.ROOT.parent / "shared" / "real"
@@ -42,6 +44,10 @@ def write_notebook(path, *sources):
 
 def cell_called(notebook, name):
     return next(cell for cell in notebook.cells if grade_id(cell) == name)
+
+
+def as_submitted(notebook):
+    return parse_cells(json.dumps(notebook).encode())
 
 
 def wait_until(condition, seconds=PATIENCE):

@@ -12,11 +12,13 @@ from tests.support import write_notebook
 LAYERS = [
     {"__init__", "__main__"},
     {"cli", "kernel"},
-    {"study", "authoring"},
+    {"study", "classroom", "authoring"},
     {"grading", "checks", "display", "summary"},
     {"engine", "datasets"},
+    {"release"},
     {"notebook_files"},
-    {"errors", "paths"},
+    {"paths"},
+    {"errors", "capped_text", "plain_text"},
 ]
 
 

@@ -10,15 +10,23 @@ from pathlib import Path
 import pytest
 
 from mrcourse.grading.assembly import assemble
-from mrcourse.grading.scoring import run_tests
+from mrcourse.grading.execution import CellRunner, Limits
+from mrcourse.grading.scoring import Grade, run_cells
 from mrcourse.notebook_files import grade_id, read_notebook, task_of
 from mrcourse.study.guides import source_of
-from tests.support import ASSIGNMENTS, cell_called
+from tests.support import ASSIGNMENTS, PATIENCE, as_submitted, cell_called
 
 BANKS = {
     name: tomllib.loads((Path(__file__).parent / "banks" / f"{name}.toml").read_text("utf-8"))
     for name in ASSIGNMENTS
 }
+
+
+@pytest.fixture(scope="module")
+def kernel():
+    """One serves every answer, since starting it takes longer than most checks."""
+    with CellRunner(Limits(PATIENCE)) as runner:
+        yield runner
 
 
 def answers(kind):
@@ -47,13 +55,16 @@ def failures(kernel, name, cells, only=None):
         cell_called(submitted, f"{task}-answer").source = code
     wanted = [
         cell
-        for cell in assemble(source, submitted)
+        for cell in assemble(source, as_submitted(submitted)).cells
         if not grade_id(cell).endswith("-demo")
         and (only is None or task_of(grade_id(cell)) in ("setup", only))
     ]
-    results = run_tests(kernel, wanted, print)
-    assert results
-    return [result for result in results if result.message]
+    kernel.run("learner", "%reset -f")
+    result = Grade(name)
+    run_cells(kernel, wanted, result, print)
+    assert result.tests
+    assert not result.doubts
+    return result.failures
 
 
 @pytest.mark.parametrize("name", ASSIGNMENTS)

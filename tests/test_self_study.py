@@ -6,12 +6,21 @@ import nbformat
 import pytest
 
 from mrcourse.errors import BadInput
-from mrcourse.grading import grade
+from mrcourse.grading.execution import Limits
+from mrcourse.grading.scoring import grade
 from mrcourse.notebook_files import is_answer, is_test, read_notebook, task_of
 from mrcourse.study import hint, workspace
 from mrcourse.study.guides import Guide, source_of
 from mrcourse.study.location import exercise_path
-from tests.support import ASSIGNMENTS, assert_refused, cell_called, is_gone, mrcourse, wait_until
+from tests.support import (
+    ASSIGNMENTS,
+    as_submitted,
+    assert_refused,
+    cell_called,
+    is_gone,
+    mrcourse,
+    wait_until,
+)
 
 NAME = "keys_and_counts"
 
@@ -26,9 +35,12 @@ def solved():
     return read_notebook(source_of(NAME))
 
 
-def lost_tasks(notebook, **options):
-    result = grade(NAME, solved(), notebook, **options)
-    return {test.task: test.message for test in result.failures}
+def graded(notebook, **limits):
+    return grade(source_of(NAME), as_submitted(notebook), Limits(**limits))
+
+
+def lost_tasks(notebook):
+    return {test.task: test.message for test in graded(notebook).failures}
 
 
 def test_the_loop_from_blank_to_full_marks_and_back(root):
@@ -94,10 +106,7 @@ def index_map(document):
     child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(3600)"])
     open({str(pid_file)!r}, "a").write(f"{{child.pid}} ")
     {body}"""
-    source = solved()
-    source.cells.remove(cell_called(source, "index-demo"))  # one wait is enough
-    notebook.cells.remove(cell_called(notebook, "index-demo"))
-    (failure,) = grade(NAME, source, notebook, timeout=4).failures
+    (failure,) = graded(notebook, seconds=4).failures
     assert failure.task == "index_map"
     assert says in failure.message
     wait_until(lambda: all(is_gone(int(pid)) for pid in pid_file.read_text().split()))
@@ -112,7 +121,7 @@ def test_the_sources_tests_run_whatever_became_of_the_learners_copies():
     moved = cell_called(notebook, "rides-test-figures")
     notebook.cells.remove(moved)
     notebook.cells.insert(0, moved)
-    result = grade(NAME, solved(), notebook)
+    result = graded(notebook)
     assert [test.task for test in result.failures] == ["price"] * 3
 
 

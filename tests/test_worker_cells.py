@@ -4,6 +4,8 @@ import os
 
 import pytest
 
+from tests.kernel import real_kernel
+
 IN_A_POOL = """
 from multiprocessing import get_context
 with get_context("spawn").Pool(1) as pool:
@@ -11,9 +13,21 @@ with get_context("spawn").Pool(1) as pool:
 """
 
 
+@pytest.fixture(scope="module")
+def one_kernel(tmp_path_factory):
+    with real_kernel(tmp_path_factory.mktemp("notebook")) as kernel:
+        yield kernel
+
+
+@pytest.fixture
+def kernel(one_kernel):
+    one_kernel("%reset -f\n%load_ext mrcourse")
+    return one_kernel
+
+
 def run(kernel, *cells):
     """The error of the last cell. All the others must succeed."""
-    *errors, last = (kernel.run(cell, needed_later=False) for cell in cells)
+    *errors, last = (kernel(cell) for cell in cells)
     assert not any(errors), errors
     return last
 

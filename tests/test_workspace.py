@@ -1,9 +1,3 @@
-import json
-import os
-import subprocess
-import sys
-import urllib.request
-
 import nbformat
 import pyarrow.parquet as pq
 import pytest
@@ -14,7 +8,8 @@ from mrcourse.datasets.practice import generate_month
 from mrcourse.errors import BadInput
 from mrcourse.study import workspace
 from mrcourse.study.record import RECORD
-from tests.support import PATIENCE, assert_refused, mrcourse, wait_until, write_notebook
+from tests.server import jupyter_server
+from tests.support import assert_refused, mrcourse, write_notebook
 
 
 @pytest.fixture
@@ -102,22 +97,7 @@ print(taxi_data().rows, map_tasks(count_trips, taxi_data().tasks[:1]))"""
 
 
 def test_start_serves_lesson_00_on_loopback(tmp_path):
-    runtime = tmp_path / "runtime"
-    (tmp_path / "jupyter_server_config.json").write_text('{"ServerApp": {"open_browser": false}}')
-    environment = os.environ | {
-        "JUPYTER_RUNTIME_DIR": str(runtime),
-        "JUPYTER_CONFIG_DIR": str(tmp_path),
-    }
-    command = [sys.executable, "-m", "mrcourse", "start", tmp_path / "work"]
-    server = subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL)
-    try:
-        wait_until(lambda: list(runtime.glob("jpserver-*-open.html")) or server.poll() is not None)
-        info = json.loads(next(runtime.glob("jpserver-*.json")).read_text())
-        assert info["hostname"] == "127.0.0.1"
-        browser = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with browser.open(f"{info['url']}?token={info['token']}", timeout=PATIENCE) as page:
-            assert "/lab/tree/notebooks/00_start_here.ipynb" in page.url
-            assert b"JupyterLab" in page.read()
-    finally:
-        server.terminate()
-        server.wait(PATIENCE)
+    with jupyter_server(tmp_path, "start", tmp_path / "work") as request, request("") as page:
+        assert page.url.startswith("http://127.0.0.1:")
+        assert "/lab/tree/notebooks/00_start_here.ipynb" in page.url
+        assert b"JupyterLab" in page.read()

@@ -9,7 +9,7 @@ from nbclient.exceptions import CellExecutionError
 
 from mrcourse import paths
 from mrcourse.errors import CourseError
-from mrcourse.notebook_files import read_notebook
+from mrcourse.notebook_files import file_bytes, read_notebook
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -20,7 +20,7 @@ METADATA = {
 def record(path: Path) -> None:
     notebook = execute(path)
     notebook.metadata.update(nbformat.from_dict(METADATA))  # no version of this machine's Python
-    paths.write_file(path, (nbformat.writes(notebook) + "\n").encode())
+    paths.write_file(path, file_bytes(notebook))
 
 
 def execute(path: Path, data: Path | None = None) -> nbformat.NotebookNode:

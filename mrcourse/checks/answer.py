@@ -17,6 +17,7 @@ from mrcourse.engine.worker_magic import is_learners
 Function = Callable[..., Any]
 # The course's functions that an answer may call. They fetch input, and solve no task.
 HELPERS = {"read_partition", "tokenize", "where_am_i"}
+SOLVERS = ("workers.", "mrcourse.checks.", "mrcourse.engine.", "mrcourse.summary.")
 WATCHED_CALLS = 5  # watching slows a call down, and the first few tell enough
 
 
@@ -45,6 +46,8 @@ class Answer:
                 f"`{self.name}` is not written yet.\n"
                 "Delete its `raise NotImplementedError()`, write your code, and run that cell."
             ) from None
+        except MemoryError:
+            raise
         except NotImportable as error:
             raise NoCaseNeeded(str(error), reread=Section.WORKER_CELLS) from None
         except (Exception, SystemExit) as error:
@@ -87,7 +90,7 @@ class Answer:
         module, caller = (f.f_globals.get("__name__", "") for f in (frame, frame.f_back))
         by_learner = caller == __name__ or is_learners(caller)
         is_function = frame.f_code.co_name.isidentifier()  # not an import or a comprehension
-        if by_learner and is_function and module.split(".")[0] in ("mrcourse", "workers"):
+        if by_learner and is_function and module.startswith(SOLVERS):
             self._borrowed.append(f"{module}.{frame.f_code.co_name}")
 
     def _refuse_borrowed_work(self) -> None:

@@ -4,7 +4,6 @@ nbgrader gives no points to a test cell that writes to stderr, even a harmless w
 stray `print`, called for each of a hundred cases, would bury the diagnosis.
 """
 
-import io
 import os
 import tempfile
 import warnings
@@ -12,12 +11,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from typing import IO
 
+from mrcourse.capped_text import CappedText
+
 SHOWN_LINES = 3
 
 
 @contextmanager
 def chatter_collected() -> Iterator[None]:
-    printed = io.StringIO()
+    printed = CappedText()
     with tempfile.TemporaryFile() as from_children, warnings.catch_warnings(record=True) as warned:
         warnings.simplefilter("default")
         try:

@@ -3,7 +3,7 @@
 import typer
 
 from mrcourse import paths
-from mrcourse.cli import authoring, data, study
+from mrcourse.cli import authoring, classroom, data, study
 
 app = typer.Typer(
     name=paths.COMMAND,
@@ -16,6 +16,12 @@ app = typer.Typer(
 data_commands = typer.Typer(help="Get real data.", no_args_is_help=True)
 data_commands.command()(data.fetch)
 app.add_typer(data_commands, name="data")
+
+if (paths.ROOT / "mrcourse" / "classroom").is_dir():  # a handout has no need of it
+    class_commands = typer.Typer(help="Run a class.", no_args_is_help=True)
+    for name in ("new", "demo", "handout", "collect", "grade", "mark", "export"):
+        class_commands.command()(getattr(classroom, name))
+    app.add_typer(class_commands, name="class")
 
 for command in (study.start, study.check, study.hint, study.solution, study.reset, study.progress):
     app.command()(command)

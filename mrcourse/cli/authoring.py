@@ -29,5 +29,5 @@ def record(notebooks: Annotated[list[Path] | None, Argument()] = None) -> None:
 
 
 def _need_checkout() -> None:
-    if not paths.IN_CHECKOUT:
+    if not (paths.ROOT / "conftest.py").is_file() or not paths.IN_CHECKOUT:
         raise BadInput("This command needs the course's repository. Clone it and run it there.")

@@ -44,7 +44,7 @@ def start(
     if launch:
         from mrcourse.study.launch import open_jupyterlab
 
-        open_jupyterlab(root)
+        open_jupyterlab(root, f"/lab/tree/notebooks/{paths.lessons()[0].name}")
 
 
 def check(

@@ -5,6 +5,10 @@ from collections.abc import Sequence
 from mrcourse.errors import BadInput, suggestion
 
 
+class NoSuchColumn(BadInput):
+    pass
+
+
 def folded(name: str) -> str:
     """Names match whatever their case or surrounding spaces."""
     return name.strip().casefold()
@@ -18,5 +22,5 @@ def find_column(wanted: str, names: Sequence[str], where: str) -> int:
         raise BadInput(f"{where} has {len(matches)} columns called {wanted!r}. Rename all but one.")
     if not matches:
         nearest = suggestion(wanted, (name.strip() for name in names))
-        raise BadInput(f"{where} has no column {wanted!r}. {nearest}")
+        raise NoSuchColumn(f"{where} has no column {wanted!r}. {nearest}")
     return matches[0]

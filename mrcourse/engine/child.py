@@ -46,7 +46,7 @@ def _is_users(filename: str) -> bool:
     path = Path(filename)
     libraries = [Path(os.__file__).parent, Path(__file__).parent.parent]
     in_library = "site-packages" in path.parts or any(map(path.is_relative_to, libraries))
-    return path.is_absolute() and not in_library
+    return filename.startswith("<ipython-input") or (path.is_absolute() and not in_library)
 
 
 def _answer(request: bytes) -> bytes:

@@ -1,5 +1,5 @@
-"""Score a learner's notebook: the source's tests, run on the learner's own cells."""
+"""Score a learner's notebook: the source's tests, run on the learner's own cells.
 
-from mrcourse.grading.scoring import Grade, TestResult, grade
-
-__all__ = ["Grade", "TestResult", "grade"]
+`check` and class grading both score through `scoring.grade`. This file imports nothing, because
+the process that runs a learner's cells imports it too.
+"""

@@ -1,126 +1,88 @@
-"""Run cells in a kernel, and carry on after one that hangs or kills it."""
+"""Run cells one by one, and carry on after one that hangs or kills its process."""
 
-import os
-import queue
-import subprocess
-import sys
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any, Self
+from typing import Literal, Self
 
-from jupyter_client.kernelspec import KernelSpec
-from jupyter_client.manager import KernelManager
+from mrcourse.errors import CourseError
+from mrcourse.grading.process import DriverProcess, Error, Lost, Reply
+from mrcourse.grading.sandbox import Sandbox
 
-from mrcourse import paths
-
+Kind = Literal["course", "learner", "test"]
 STARTUP_SECONDS = 120
-INTERRUPT_SECONDS = 3
+GRACE_SECONDS = 3
+TIMEOUTS_IN_ALL = 20  # a whole notebook may take this many times a cell's limit
 
 
 @dataclass(frozen=True)
-class Error:
-    name: str
-    message: str
-
-
-class _KernelLost(Exception):
-    pass
-
-
-class _ThisPython(KernelManager):
-    """The environment that is running now, whatever other kernels are installed."""
-
-    @property
-    def kernel_spec(self) -> KernelSpec:
-        command = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
-        return KernelSpec(argv=[*command, "--HistoryManager.enabled=False"], language="python")
+class Limits:
+    seconds: float = 30  # for one cell
+    memory_gb: float = 2  # for all processes together
+    sandbox: Sandbox | None = None
 
 
 class CellRunner:
-    """A kernel in an empty folder, so that it imports the course's `workers` and no other."""
+    """It works in an empty folder, so it imports the course's `workers` and no other."""
 
-    def __init__(self, timeout: float) -> None:
-        self._timeout = timeout
-        self._folder = TemporaryDirectory(prefix="mrcourse-check-", ignore_cleanup_errors=True)
-        self._to_replay: list[str] = []
+    def __init__(self, limits: Limits, files: Sequence[Path] = ()) -> None:
+        self._limits, self._files = limits, files
+        self._to_replay: list[tuple[Kind, str, float]] = []
+        self._deadline = time.monotonic() + TIMEOUTS_IN_ALL * limits.seconds
 
     def __enter__(self) -> Self:
         self._start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._stop()
-        self._folder.cleanup()
+        self._process.stop()
 
-    def run(self, code: str, *, needed_later: bool) -> Error | None:
-        """Run one cell. If the kernel is lost, a new one replays the cells `needed_later`."""
+    def run(self, kind: Kind, code: str) -> Reply:
+        return self._run(kind, code, self._limits.seconds)
+
+    def _run(self, kind: Kind, code: str, seconds: float) -> Reply:
+        if time.monotonic() > self._deadline:
+            return Reply(Error("OutOfTime", "The notebook had used up its time before this ran."))
         try:
-            error = self._execute(code)
-        except _KernelLost as lost:
-            self._stop()
-            self._start()
-            earlier, self._to_replay = self._to_replay, []
-            for cell in earlier:
-                self.run(cell, needed_later=True)
-            return lost.args[0]
-        if needed_later:
-            self._to_replay.append(code)
-        return error
+            self._process.send(kind, code)
+            if not (reply := self._process.reply(seconds)):
+                # What the cell defined before it got stuck is worth keeping, and replaying.
+                reply, seconds = self._interrupt(kind), GRACE_SECONDS
+        except Lost as lost:
+            self._restart()
+            return Reply(lost.args[0])
+        if kind != "test":
+            self._to_replay.append((kind, code, seconds))
+        return reply
+
+    def _interrupt(self, kind: Kind) -> Reply:
+        too_slow = Error(
+            "Timeout",
+            f"This was stopped after {self._limits.seconds:g} seconds. Look for a loop that never "
+            "ends, or a pool that waits for a process that has died.",
+        )
+        if kind != "test":
+            self._process.send("interrupt")
+            if reply := self._process.reply(GRACE_SECONDS):
+                return Reply(too_slow, reply.output)
+        raise Lost(too_slow)
 
     def _start(self) -> None:
-        scratch = Path(self._folder.name)
-        (scratch / "notebook").mkdir(exist_ok=True)
-        # Grades must not depend on the learner's choice of data, start-up files or paths.
-        ours = {paths.DATA_VARIABLE: "", "PYTHONPATH": "", "IPYTHONDIR": str(scratch / "ipython")}
-        self._manager = _ThisPython(ip="127.0.0.1")
-        self._manager.start_kernel(
-            cwd=str(scratch / "notebook"),
-            env=os.environ | ours | {"TMPDIR": str(scratch)},
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-        self._client = self._manager.client()
-        self._client.start_channels(stdin=False, hb=False)
-        self._client.wait_for_ready(STARTUP_SECONDS)
-        self._client.iopub_channel.stop()  # output earns no points, and there may be gigabytes
+        memory = int(self._limits.memory_gb * 2**30)
+        self._process = DriverProcess(self._limits.sandbox, self._files, memory)
+        self._process.send("course")
+        try:
+            ready = self._process.reply(STARTUP_SECONDS)
+        except Lost as lost:
+            ready = Reply(lost.args[0])
+        if not ready or ready.error:  # our fault, which must never become a learner's zero
+            self._process.stop()
+            raise CourseError(f"The grading process did not start: {ready and ready.error}")
 
-    def _stop(self) -> None:
-        self._client.stop_channels()
-        self._manager.shutdown_kernel(now=True)  # its whole process group, pools included
-
-    def _execute(self, code: str) -> Error | None:
-        request = self._client.execute(code, allow_stdin=False, stop_on_error=False)
-        reply = self._reply_to(request, self._timeout)
-        if reply is None:
-            too_slow = Error(
-                "Timeout",
-                f"This was stopped after {self._timeout:g} seconds. Look for a loop that never "
-                "ends, or a pool that waits for a worker that has died.",
-            )
-            self._manager.interrupt_kernel()
-            if self._reply_to(request, INTERRUPT_SECONDS, too_slow) is None:
-                raise _KernelLost(too_slow)
-            return too_slow
-        return None if reply["status"] == "ok" else Error(reply["ename"], reply["evalue"])
-
-    def _reply_to(self, request: str, seconds: float, if_lost: Error | None = None) -> Any:
-        deadline = time.monotonic() + seconds
-        while time.monotonic() < deadline:
-            try:
-                reply = self._client.get_shell_msg(timeout=0.1)
-            except queue.Empty:
-                if not self._manager.is_alive():
-                    raise _KernelLost(if_lost or _DIED) from None
-                continue
-            if reply["parent_header"]["msg_id"] == request:
-                return reply["content"]
-        return None
-
-
-_DIED = Error(
-    "KernelDied",
-    "Python itself stopped while running this. The usual causes are running out of memory, and "
-    "a call to `exit`.",
-)
+    def _restart(self) -> None:
+        self._process.stop()
+        self._start()
+        earlier, self._to_replay = self._to_replay, []
+        for cell in earlier:
+            self._run(*cell)

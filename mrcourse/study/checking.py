@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from nbformat import NotebookNode
-
 from mrcourse import paths
 from mrcourse.datasets import practice_trips
 from mrcourse.errors import BadInput
-from mrcourse.grading import Grade, grade
-from mrcourse.notebook_files import grade_id, read_notebook
+from mrcourse.grading.execution import Limits
+from mrcourse.grading.scoring import Grade, grade
+from mrcourse.grading.submission import Cell, Unreadable, read_cells, recognise
+from mrcourse.notebook_files import read_notebook
 from mrcourse.study import progress
 from mrcourse.study.guides import source_of
 from mrcourse.study.location import exercise_path, find_workspace
@@ -20,7 +20,7 @@ from mrcourse.study.record import WorkspaceRecord
 @dataclass(frozen=True)
 class Work:
     path: Path
-    notebook: NotebookNode
+    cells: list[Cell]
     assignment: str
 
 
@@ -31,31 +31,34 @@ def locate(names: list[str], workspace: Path | None) -> list[Work]:
         path = Path(name)
         if not path.is_file() and path.parent == Path():
             path = find_workspace(workspace) / exercise_path(source_of(name).stem)
-        notebook = read_notebook(path)
-        found.append(Work(path.resolve(), notebook, _recognise(path, notebook)))
+        cells = _read(path)
+        found.append(Work(path.resolve(), cells, _recognise(path, cells)))
     return found
 
 
 def check(work: Work, timeout: float, say: Callable[[str], None]) -> tuple[Grade, set[str]]:
     """The grade, and the tasks that pass for the first time. The learner's file is only read."""
     practice_trips()  # now, so that making them never counts against a cell's time
-    source = read_notebook(source_of(work.assignment))
-    result = grade(work.assignment, source, work.notebook, timeout, say)
+    result = grade(source_of(work.assignment), work.cells, Limits(timeout), say)
     for root in work.path.parents:
         if WorkspaceRecord.exists(root) and work.path == root / exercise_path(work.assignment):
-            return result, progress.remember(root, result, work.notebook)
+            return result, progress.remember(root, result, work.cells)
     return result, result.passed_tasks
 
 
-def _recognise(path: Path, notebook: NotebookNode) -> str:
-    """By the ids of its cells, so that a renamed copy works, or else by its name."""
-    theirs = set(map(grade_id, notebook.cells))
-    ids = {s.stem: set(map(grade_id, read_notebook(s).cells)) for s in paths.exercise_sources()}
-    for name, own in ids.items():
-        others = set().union(*(ids[other] for other in ids if other != name))
-        if theirs & (own - others):
-            return name
-    for name in ids:
-        if path.stem.startswith(name):
-            return name
-    raise BadInput(f"{path} is not one of the assignments: {', '.join(ids)}.")
+def _read(path: Path) -> list[Cell]:
+    try:
+        return read_cells(path)
+    except Unreadable as error:
+        raise BadInput(
+            f"{path} {error}. Save it again from JupyterLab, or take the last checkpoint from the "
+            ".ipynb_checkpoints folder beside it."
+        ) from None
+
+
+def _recognise(path: Path, cells: list[Cell]) -> str:
+    sources = {source.stem: read_notebook(source) for source in paths.exercise_sources()}
+    by_name = next((name for name in sources if path.stem.startswith(name)), None)
+    if assignment := recognise(cells, sources) or by_name:
+        return assignment
+    raise BadInput(f"{path} is not one of the assignments: {', '.join(sources)}.")

@@ -1,16 +1,18 @@
-"""An assignment's hints, explanations and solutions.
-
-Hints are in exercises/NAME.hints.toml. That is beside the assignment's folder and not in it,
-because nbgrader releases every file of the folder to students.
-"""
+"""An assignment's hints, explanations and solutions."""
 
 import textwrap
-import tomllib
 from pathlib import Path
 
 from mrcourse import paths
 from mrcourse.errors import BadInput, suggestion
-from mrcourse.notebook_files import grade_id, is_answer, read_notebook, task_of
+from mrcourse.notebook_files import (
+    grade_id,
+    is_answer,
+    read_hints,
+    read_notebook,
+    task_of,
+    without_markers,
+)
 
 WIDTH = 92
 
@@ -27,14 +29,20 @@ class Guide:
     def __init__(self, assignment: str) -> None:
         self._source = source_of(assignment)
         self.assignment = self._source.stem
-        hints = paths.EXERCISES / f"{self.assignment}.hints.toml"
-        self.tasks = tomllib.loads(hints.read_text(encoding="utf-8"))
+        self.tasks = read_hints(self._source)
 
     def contents(self) -> str:
+        if not self.tasks:
+            return f"{self.assignment} comes with no hints."
         lines = [f"  {self.title(task)}" for task in self.tasks]
         return "\n".join([f"Name a task of {self.assignment}, or give its number:", *lines])
 
+    def explains(self, task: str) -> bool:
+        return "explanation" in self.tasks.get(task, {})
+
     def title(self, task: str) -> str:
+        if task not in self.tasks:
+            return task
         return f"Task {list(self.tasks).index(task) + 1} ({task}): {self.tasks[task]['title']}"
 
     def hint(self, task: str, level: int, command: str) -> str:
@@ -49,14 +57,15 @@ class Guide:
         return text
 
     def explanation(self, task: str) -> str:
+        if not self.explains(self._named(task)):
+            raise BadInput("A class handout has no solutions or explanations. Ask your instructor.")
         return _wrapped(self.tasks[self._named(task)]["explanation"])
 
     def solution(self, task: str) -> str:
         task = self._named(task)
         cells = [cell for cell in read_notebook(self._source).cells if is_answer(cell)]
         source = "\n\n".join(cell.source for cell in cells if task_of(grade_id(cell) or "") == task)
-        lines = (line for line in source.splitlines() if not line.endswith(_MARKERS))
-        return "\n\n".join([self.title(task), "\n".join(lines), self.explanation(task)])
+        return "\n\n".join([self.title(task), without_markers(source), self.explanation(task)])
 
     def _named(self, task: str) -> str:
         by_number = {str(number): name for number, name in enumerate(self.tasks, start=1)}
@@ -64,9 +73,6 @@ class Guide:
         if name not in self.tasks:
             raise BadInput(f"{self.assignment} has no task {task!r}. {self.contents()}")
         return name
-
-
-_MARKERS = ("BEGIN SOLUTION", "END SOLUTION")
 
 
 def _wrapped(text: str) -> str:

@@ -10,19 +10,20 @@ from nbformat import NotebookNode
 
 from mrcourse import paths
 from mrcourse.errors import BadInput
-from mrcourse.grading import Grade
+from mrcourse.grading.scoring import Grade
+from mrcourse.grading.submission import Cell, read_cells
 from mrcourse.notebook_files import read_notebook
 from mrcourse.study.location import exercise_path
 
 
-def remember(root: Path, grade: Grade, notebook: NotebookNode) -> set[str]:
+def remember(root: Path, grade: Grade, cells: list[Cell]) -> set[str]:
     """Store a result. Returns the tasks that did not pass the time before."""
     earlier = _last_check(root, grade.assignment).get("passed", [])
     result = {
         "score": grade.score,
         "max_score": grade.max_score,
         "passed": sorted(grade.passed_tasks),
-        "code": _code_digest(notebook),
+        "code": _code_digest(cells),
     }
     paths.write_file(_score_file(root, grade.assignment), json.dumps(result).encode())
     return grade.passed_tasks - set(earlier)
@@ -47,10 +48,11 @@ def overview(root: Path) -> str:
 
 def _status(path: Path, root: Path | None = None) -> str:
     try:
-        notebook = read_notebook(path)
-    except BadInput:
+        if root:
+            return _score(_last_check(root, path.stem), read_cells(path))
+        return _cells_run(read_notebook(path))
+    except (BadInput, OSError):
         return f"missing or unreadable; try `{paths.COMMAND} reset {path.stem}`"
-    return _score(_last_check(root, path.stem), notebook) if root else _cells_run(notebook)
 
 
 def _cells_run(lesson: NotebookNode) -> str:
@@ -59,10 +61,10 @@ def _cells_run(lesson: NotebookNode) -> str:
     return f"{done} of {len(cells)} cells run" if done else "not started"
 
 
-def _score(last: dict[str, Any], notebook: NotebookNode) -> str:
+def _score(last: dict[str, Any], cells: list[Cell]) -> str:
     if not last:
         return "not checked yet"
-    stale = "" if last["code"] == _code_digest(notebook) else ", and edited since that check"
+    stale = "" if last["code"] == _code_digest(cells) else ", and edited since that check"
     return f"{last['score']:g} of {last['max_score']:g} points{stale}"
 
 
@@ -76,6 +78,6 @@ def _score_file(root: Path, assignment: str) -> Path:
     return root / ".mrcourse" / "scores" / f"{assignment}.json"
 
 
-def _code_digest(notebook: NotebookNode) -> str:
-    code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+def _code_digest(cells: list[Cell]) -> str:
+    code = [cell.text for cell in cells if cell.kind == "code"]
     return hashlib.sha256(json.dumps(code).encode()).hexdigest()

@@ -4,7 +4,7 @@ import textwrap
 from itertools import groupby
 
 from mrcourse import paths
-from mrcourse.grading import Grade, TestResult
+from mrcourse.grading.scoring import Grade, TestResult
 from mrcourse.study.guides import Guide
 
 
@@ -17,12 +17,12 @@ def check_report(grade: Grade, newly_passed: set[str]) -> str:
         lines.append(f"{guide.title(task)}: {part.score:g} of {part.max_score:g}")
         if part.failures:
             lines.append(textwrap.indent(_first_failure(part.failures), "    ") + "\n")
-        elif task in newly_passed:
+        elif task in newly_passed and guide.explains(task):
             lines.append(textwrap.indent(guide.explanation(task), "    ") + "\n")
     lines.append(f"{grade.assignment}: {grade.score:g} of {grade.max_score:g} automatic points.")
-    if grade.failures:
+    if grade.failures and grade.failures[0].task in guide.tasks:
         lines.append(f"Stuck? {paths.COMMAND} hint {grade.assignment} {grade.failures[0].task}")
-    else:
+    elif not grade.failures and guide.explains("written"):
         lines.append(
             "The written answer is not scored here. Compare yours with: "
             f"{paths.COMMAND} solution {grade.assignment} written"

@@ -3,38 +3,28 @@
 import csv
 from typing import TextIO
 
+from mrcourse.plain_text import inert, printable
 from mrcourse.summary.finish import Group, Number
 from mrcourse.summary.job import Summary
-from mrcourse.summary.keys import NUMBER
 
 STATISTICS = Group._fields[1:]
 
 
 def write_csv(summary: Summary, out: TextIO) -> None:
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow([_inert(summary.by), *STATISTICS])
-    writer.writerows((_inert(group.key or ""), *group[1:]) for group in summary.groups)
+    writer.writerow([inert(summary.by), *STATISTICS])
+    writer.writerows((inert(group.key or ""), *group[1:]) for group in summary.groups)
 
 
 def write_table(summary: Summary, out: TextIO) -> None:
-    rows = [[_printable(summary.by), *STATISTICS]]
-    rows += [[_printable(g.key or "(no key)"), *map(_rounded, g[1:])] for g in summary.groups]
+    rows = [[printable(summary.by), *STATISTICS]]
+    rows += [[printable(g.key or "(no key)"), *map(_rounded, g[1:])] for g in summary.groups]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for key, *numbers in rows:
         cells = (text.rjust(width) for text, width in zip(numbers, widths[1:], strict=True))
         print(key.ljust(widths[0]), *cells, sep="  ", file=out)
     total = sum(group.rows for group in summary.groups)
     print(f"\n{total:,} rows in {len(summary.groups):,} groups. --csv gives every digit.", file=out)
-
-
-def _inert(text: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
-    is_formula = text.startswith(("=", "+", "-", "@", "\t", "\r")) and not NUMBER.fullmatch(text)
-    return f"'{text}" if is_formula else text
-
-
-def _printable(text: str) -> str:
-    return text if text.isprintable() else repr(text)
 
 
 def _rounded(number: Number | None) -> str:

@@ -1,0 +1,1 @@
+"""Running a class, in a folder that stays an ordinary nbgrader course."""

@@ -1,0 +1,109 @@
+"""A feedback page for each student, and one report on the class. Both open offline."""
+
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from mrcourse import paths
+from mrcourse.classroom.course import Course
+from mrcourse.classroom.creation import TEMPLATES
+from mrcourse.classroom.standings import Standing, standings
+from mrcourse.notebook_files import grade_id, is_answer, read_notebook, task_of
+
+REPORT = "report.html"
+BANDS = 5
+_PAGES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(TEMPLATES), autoescape=True, undefined=jinja2.StrictUndefined
+)
+_PAGES.filters["points"] = lambda number: f"{number:g}"
+
+
+@dataclass
+class Overview:
+    """Running totals for one assignment."""
+
+    statuses: Counter[str] = field(default_factory=Counter)
+    bands: Counter[int] = field(default_factory=Counter)
+    earned: dict[str, list[float]] = field(default_factory=lambda: defaultdict(lambda: [0, 0]))
+    diagnoses: Counter[tuple[str, str]] = field(default_factory=Counter)
+    to_review: list[tuple[str, str, str]] = field(default_factory=list)
+    unmarked: int = 0
+
+    def add(self, row: Standing) -> None:
+        self.statuses[row.status] += 1
+        if row.status != "graded":
+            self.to_review.append((row.student, row.status, "; ".join(row.notes)))
+        if row.auto_score is None:
+            return
+        self.unmarked += row.manual_score is None
+        self.bands[min(BANDS - 1, int(BANDS * row.auto_score / (row.auto_max or 1)))] += 1
+        for name, mark in row.marks.items():
+            if mark.score is not None and mark.out_of:
+                self.earned[task_of(name)][0] += mark.score
+                self.earned[task_of(name)][1] += mark.out_of
+        # A student counts once for a diagnosis, however many tests gave it.
+        self.diagnoses.update(
+            sorted({(task_of(t), _diagnosis(m)) for t, m in row.messages.items()})
+        )
+
+    def hardest_first(self) -> list[tuple[float, str]]:
+        return sorted((score / out_of, task) for task, (score, out_of) in self.earned.items())
+
+
+def write_pages(course: Course) -> Counter[str]:
+    """Returns how many rows have each status."""
+    overviews: dict[str, Overview] = defaultdict(Overview)
+    for row in standings(course):
+        overviews[row.assignment].add(row)
+        page = course.folder("feedback", row.student, row.assignment) / f"{row.assignment}.html"
+        if row.status == "missing":
+            page.unlink(missing_ok=True)
+        else:
+            _write(page, "feedback.html", row=row, cells=_cells_to_show(course, row))
+    _write(course.root / REPORT, REPORT, overviews=overviews, bands=BANDS)
+    return sum((overview.statuses for overview in overviews.values()), Counter())
+
+
+def _cells_to_show(course: Course, row: Standing) -> list[dict[str, Any]]:
+    """The student's own cells and the tests' verdicts, but never the source of a test."""
+    if row.problem:
+        return []
+    copy = course.folder("autograded", row.student, row.assignment) / f"{row.assignment}.ipynb"
+    shown = []
+    for cell in read_notebook(copy).cells if copy.is_file() else ():
+        name = grade_id(cell)
+        is_theirs = not name or is_answer(cell)
+        outputs = cell.get("outputs", [])
+        lines = "\n".join(out.get("text") or "\n".join(out["traceback"]) for out in outputs).split(
+            "\n"
+        )
+        if name in row.messages:
+            lines = [
+                *"".join(out.get("text", "") for out in outputs).split("\n"),
+                row.messages[name],
+            ]
+        if is_theirs or name in row.marks:
+            shown.append(
+                {
+                    "name": name,
+                    "is_answer": is_answer(cell),
+                    "text": cell.source if is_theirs else None,
+                    "output": "\n".join(line for line in dict.fromkeys(lines) if line),
+                    "mark": row.marks.get(name or ""),
+                    "comment": row.comments.get(name or ""),
+                }
+            )
+    return shown
+
+
+def _diagnosis(message: str) -> str:
+    cause = re.search(r"Likely cause: (.*?)(?:\n  \S|\Z)", message, re.DOTALL)
+    return " ".join((cause[1] if cause else message.partition("\n")[0]).split())[:300]
+
+
+def _write(path: Path, template: str, **values: Any) -> None:
+    paths.write_file(path, _PAGES.get_template(template).render(values).encode(errors="replace"))

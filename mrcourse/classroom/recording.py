@@ -1,0 +1,67 @@
+"""Put an outcome into the gradebook. Marks and comments that a person made are never touched."""
+
+from typing import Any
+
+from nbgrader.api import Gradebook, MissingEntry
+
+from mrcourse import paths
+from mrcourse.classroom.course import Course
+from mrcourse.classroom.marking import Outcome
+from mrcourse.classroom.results import Result
+from mrcourse.notebook_files import file_bytes, task_of
+
+CHANGED = "the answer changed after it was marked by hand: "
+
+
+def record(course: Course, book: Gradebook, outcome: Outcome) -> None:
+    """Our own record goes last, so a run that is killed half-way is simply done again."""
+    name, student, result = outcome.assignment, outcome.student, outcome.result
+    earlier = Result.load(course, name, student)
+    book.update_or_create_student(student)
+    if result.problem:
+        result.answers = earlier.answers  # to compare with whatever they hand in next
+    else:
+        with book.db.no_autoflush:  # nbgrader builds the entry before it adds it to the session
+            book.update_or_create_submission(name, student)
+    if entry := notebook_entry(book, name, student):
+        _update(entry, outcome, earlier)
+        book.db.commit()
+    copy = course.folder("autograded", student, name) / f"{name}.ipynb"
+    if outcome.notebook:
+        paths.write_file(copy, file_bytes(outcome.notebook))
+        stamp = copy.with_name("timestamp.txt")
+        if outcome.timestamp:
+            paths.write_file(stamp, f"{outcome.timestamp} UTC".encode())
+    else:
+        copy.unlink(missing_ok=True)
+    result.save(course, name, student)
+
+
+def notebook_entry(book: Gradebook, assignment: str, student: str) -> Any:
+    try:
+        return book.find_submission_notebook(assignment, assignment, student)
+    except MissingEntry:
+        return None
+
+
+def _update(entry: Any, outcome: Outcome, earlier: Result) -> None:
+    result = outcome.result
+    changed = {task_of(n) for n, d in earlier.answers.items() if result.answers.get(n) != d}
+    marked = {task_of(g.name) for g in entry.grades if g.manual_score is not None or g.extra_credit}
+    marked |= {task_of(comment.name) for comment in entry.comments if comment.manual_comment}
+    outdated = {CHANGED + task for task in changed & marked}
+    if entry.flagged:  # nobody has looked yet
+        outdated |= {doubt for doubt in earlier.doubts if doubt.startswith(CHANGED)}
+    result.doubts += sorted(outdated)
+    # A flag that a person set stays. So does a person's clearing of ours, for the same answers.
+    is_settled = not changed and not entry.flagged and set(result.doubts) <= set(earlier.doubts)
+    entry.flagged = (bool(result.doubts) and not is_settled) or (
+        entry.flagged and not earlier.doubts
+    )
+    entry.assignment.timestamp = outcome.timestamp
+    for grade in entry.grades:
+        grade.auto_score = outcome.scores.get(grade.name)
+        if grade.manual_score is None:
+            grade.needs_manual_grade = grade.auto_score is None
+        elif task_of(grade.name) in changed:
+            grade.needs_manual_grade = True

@@ -1,0 +1,121 @@
+"""Where each student stands in each assignment. Export, feedback and the report all read this."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from nbformat import v4
+from nbgrader.api import Gradebook
+from nbgrader.preprocessors import AssignLatePenalties
+
+from mrcourse import paths
+from mrcourse.classroom.course import Course
+from mrcourse.classroom.creation import source_digest
+from mrcourse.classroom.recording import notebook_entry
+from mrcourse.classroom.results import Result, inputs_digest
+from mrcourse.errors import BadInput
+from mrcourse.notebook_files import grade_id, is_test, read_notebook
+
+
+class Mark(NamedTuple):
+    score: float | None  # None until a person has marked it
+    out_of: float
+
+
+@dataclass
+class Standing:
+    student: str
+    assignment: str
+    status: str  # graded, review, unreadable or missing
+    auto_score: float | None
+    auto_max: float
+    manual_score: float | None
+    manual_max: float
+    notes: list[str] = field(default_factory=list)
+    penalty: float = 0
+    marks: dict[str, Mark] = field(default_factory=dict)  # by cell
+    comments: dict[str, str] = field(default_factory=dict)
+    messages: dict[str, str] = field(default_factory=dict)
+    problem: str | None = None
+
+
+def standings(course: Course) -> Iterator[Standing]:
+    """A row for every student, in every assignment that anyone has handed in."""
+    with course.gradebook() as book:
+        work = {name: set(course.students_with_work(name)) for name in course.sources()}
+        everyone = sorted({student.id for student in book.students}.union(*work.values()))
+        for name, source in course.sources().items():
+            digest, points = source_digest(source), _points(read_notebook(source).cells)
+            for student in everyone if work[name] else ():
+                row = Standing(student, name, "missing", None, points[0], None, points[1])
+                if student in work[name]:
+                    _fill_in(row, course, book, _current_result(course, name, student, digest))
+                yield row
+
+
+def _points(cells: list[Any]) -> tuple[float, float]:
+    graded = [
+        cell for cell in cells if "points" in cell.metadata.get("nbgrader", {}) and grade_id(cell)
+    ]
+    automatic = sum(cell.metadata.nbgrader.points for cell in graded if is_test(cell))
+    return automatic, sum(cell.metadata.nbgrader.points for cell in graded) - automatic
+
+
+def _current_result(course: Course, name: str, student: str, digest: str) -> Result:
+    result = Result.load(course, name, student)
+    if result.inputs != inputs_digest(course, name, student, digest):
+        raise _not_graded(student, name)
+    return result
+
+
+def _not_graded(student: str, name: str) -> BadInput:
+    return BadInput(
+        f"{name} by {student} is new or has changed, or its tests have. Run `{paths.COMMAND} class "
+        "grade` first, so that no old score is passed on."
+    )
+
+
+def _fill_in(row: Standing, course: Course, book: Gradebook, result: Result) -> None:
+    if result.problem:
+        row.status, row.problem, row.notes = "unreadable", result.problem, [result.problem]
+        return
+    if not (entry := notebook_entry(book, row.assignment, row.student)):
+        raise _not_graded(row.student, row.assignment)
+    tests = {grade_id(c) for c in read_notebook(course.source(row.assignment)).cells if is_test(c)}
+    for grade in entry.grades:
+        is_marked = grade.auto_score is not None or grade.manual_score is not None
+        row.marks[grade.name] = Mark(grade.score if is_marked else None, grade.max_score)
+    written = [mark.score for name, mark in row.marks.items() if name not in tests]
+    row.auto_score = sum(row.marks[name].score or 0 for name in row.marks if name in tests)
+    row.manual_score = None if None in written else sum(score or 0 for score in written)
+    row.comments = {c.name: c.manual_comment for c in entry.comments if c.manual_comment}
+    row.messages, row.notes = result.messages, result.doubts + result.notes
+    row.status = "review" if entry.flagged else "graded"
+    if entry.flagged and not result.doubts:
+        row.notes.append("flagged in Formgrader")
+    _allow_for_lateness(row, course, book, entry, result)
+
+
+def _allow_for_lateness(
+    row: Standing, course: Course, book: Gradebook, entry: Any, result: Result
+) -> None:
+    submission = entry.assignment
+    if submission.total_seconds_late or entry.late_submission_penalty:
+        # Asked afresh, because marks and due dates change after the notebook has run.
+        where = {"notebook": row.assignment, "assignment": row.assignment, "student": row.student}
+        penalties = AssignLatePenalties(config=course.config)
+        penalties.log.disabled = True
+        penalties.preprocess(v4.new_notebook(), {"nbgrader": where | {"db_url": course.db_url}})
+        book.db.refresh(entry)
+        row.penalty = entry.late_submission_penalty or 0
+    if late := submission.total_seconds_late:
+        row.notes.append(f"late by {timedelta(seconds=round(late))}, penalty {row.penalty:g}")
+    elif result.late and not submission.timestamp:
+        row.notes.append("marked late by Canvas, whose download does not say how late")
+        if submission.duedate:
+            row.status = "review"
+    from_automatic = min(row.penalty, row.auto_score or 0)
+    row.auto_score = (row.auto_score or 0) - from_automatic
+    if row.manual_score is not None:
+        row.manual_score -= row.penalty - from_automatic

@@ -1,0 +1,79 @@
+"""Small class folders, and submissions to put in them."""
+
+import csv
+import io
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from mrcourse import paths
+from mrcourse.classroom import demo
+from mrcourse.classroom.creation import new_course
+from mrcourse.classroom.export import write_grades
+from mrcourse.classroom.grading import grade_class
+from mrcourse.classroom.pages import write_pages
+from mrcourse.classroom.standings import standings
+from mrcourse.study.guides import source_of
+
+NAME = "keys_and_counts"
+FULL = 12
+
+
+def _sandbox_works():
+    command = ["bwrap", "--unshare-all", "--ro-bind", "/", "/", "true"]
+    return shutil.which("bwrap") and subprocess.run(command, capture_output=True).returncode == 0
+
+
+HAS_SANDBOX = bool(os.environ.get("MRCOURSE_NEED_SANDBOX") or _sandbox_works())
+needs_sandbox = pytest.mark.skipif(not HAS_SANDBOX, reason="bubblewrap is not available")
+
+
+def small_class(folder, *settings, names=(NAME,)):
+    """A class with only these assignments, and these lines added to its settings."""
+    kept = [source_of(name) for name in names]
+    all_sources = paths.exercise_sources
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(paths, "exercise_sources", lambda *a: all_sources(*a) if a else kept)
+        course = new_course(folder)
+    with (folder / "nbgrader_config.py").open("a") as config:
+        config.write("\n".join(settings) + "\n")
+    return type(course).open(folder)
+
+
+def notebook(name=NAME, blank=False, **answers):
+    """As a student would hand it in: solved or blank, apart from the tasks given."""
+    given = {f"{task}-answer": text for task, text in answers.items()}
+    return demo.answered(
+        source_of(name), ({} if blank else demo.solutions(source_of(name))) | given
+    )
+
+
+def as_bytes(content):
+    return content if isinstance(content, bytes) else json.dumps(content).encode()
+
+
+def hand_in(course, student, content, file=None, name=NAME):
+    path = course.folder("submitted", student, name) / (file or f"{name}.ipynb")
+    paths.write_file(path, as_bytes(content))
+    return path
+
+
+def grade_all(course):
+    """Grades, and returns the lines of progress."""
+    said = []
+    grade_class(course, 2, HAS_SANDBOX, said.append)
+    write_pages(course)
+    return said
+
+
+def exported(course):
+    out = io.StringIO()
+    write_grades(standings(course), out)
+    return {row["student"]: row for row in csv.DictReader(io.StringIO(out.getvalue()))}
+
+
+def feedback(course, student, name=NAME):
+    return (course.folder("feedback", student, name) / f"{name}.html").read_text(encoding="utf-8")
