@@ -2,9 +2,8 @@
 
 import pytest
 
-from mrcourse.datasets import csv_file
 from mrcourse.errors import BadInput
-from mrcourse.summary import summarize
+from mrcourse.summary import sources, summarize
 from tests.support import assert_refused, mrcourse
 
 CLEAN = "zone,fare,note\n7,10.5,a\n8,3,b\n7,2,c\n"
@@ -39,6 +38,7 @@ SAME = {
     "blank rows": CLEAN.replace("8,", "\n  \n,,\n8,") + ",,\n\n",
     "trailing separator": CLEAN.replace("\n", ",\n"),
     "quotes": '"zone","fare","note"\n"7","10.5","a ""b"""\n"8","3","x,\ny"\n"7","2",5" pipe\n',
+    "a space before a quote": CLEAN.replace(",b", ', "b, c"'),
     "a header of two lines": CLEAN.replace("note", '"long\nnote"'),
     "other spellings": "zone,fare\n7.0,1.05E+01\n8,+3\n7,2.\n",
 }
@@ -102,7 +102,7 @@ def test_a_header_alone(summary_of, content):
 
 
 def test_late_surprises_in_a_file_of_many_blocks(summary_of, monkeypatch):
-    monkeypatch.setattr(csv_file, "BLOCK_BYTES", 1000)
+    monkeypatch.setattr(sources, "ROWS_A_TASK", 300)
     rows = "zone,fare,note\n" + "1,10,a\n" * 2000
     assert summary_of(rows + "1,10.6,b\n").groups[0].sum == 20010.6
     assert summary_of(rows + f"1,{10**30 + 1},b\n").groups[0].sum == 10**30 + 20001

@@ -28,15 +28,11 @@ _UNUSABLE = re.compile(r"^\.|[/\\\x00-\x1f]")
 def read_roster(path: Path) -> list[dict[str, str]]:
     headings = _headings(path)
     students = []
-    for batch in CsvFile(path, list(headings.values())).batches():
-        for values in zip(*(column.to_pylist() for column in batch), strict=True):
-            row = {
-                f: unicodedata.normalize("NFC", v)
-                for f, v in zip(headings, values, strict=True)
-                if v
-            }
-            if row.get("name") != "Points Possible" and row:  # Canvas puts such a row on top
-                students.append(_checked(path, row))
+    for values in CsvFile(path, list(headings.values())).rows():
+        tidy = (" ".join(unicodedata.normalize("NFC", value).split()) for value in values)
+        row = {field: value for field, value in zip(headings, tidy, strict=True) if value}
+        if row and row.get("name") != "Points Possible":  # Canvas puts such a row on top
+            students.append(_checked(path, row))
     for student, times in Counter(student["id"].casefold() for student in students).items():
         if times > 1:
             raise BadInput(f"{path} lists {student!r} {times} times. Give each an id of their own.")

@@ -22,10 +22,9 @@ def find_lookup(trips_folder: Path) -> Path | None:
 def read_lookup(path: Path) -> dict[int, str]:
     """Names by zone number. They are read as text, so the zone called N/A keeps its name."""
     names: dict[int, str] = {}
-    for numbers, zones in CsvFile(path, ["LocationID", "Zone"]).batches():
-        for text, name in zip(numbers.to_pylist(), zones.to_pylist(), strict=True):
-            if not (number := re.fullmatch(r"(\d+)(\.0*)?", text)):
-                raise BadInput(f"{path}: {text!r} is not a zone number. Mend or delete that row.")
-            if name and names.setdefault(int(number[1]), name) != name:
-                raise BadInput(f"{path} gives zone {text} two names. Delete one of those rows.")
+    for text, name in CsvFile(path, ["LocationID", "Zone"]).rows():
+        if not (number := re.fullmatch(r"(\d+)(\.0*)?", text)):
+            raise BadInput(f"{path}: {text!r} is not a zone number. Mend or delete that row.")
+        if name and names.setdefault(int(number[1]), name) != name:
+            raise BadInput(f"{path} gives zone {text} two names. Delete one of those rows.")
     return names

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -17,6 +18,7 @@ from workers.summary import Task
 
 DecimalMark = Literal["point", "comma"] | None
 PARQUET_SUFFIXES = (".parquet", ".parq", ".pq")
+ROWS_A_TASK = 100_000
 TEXT_COLUMNS = pa.schema([("key", pa.string()), ("value", pa.string())])
 
 
@@ -96,8 +98,10 @@ def _holds(column: pa.Field, *more_kinds: str) -> bool:
 
 def _csv_source(csv: CsvFile, copy: Path, decimal: DecimalMark) -> Source:
     source = Source(csv.path, copy, "key", "value", csv)
+    rows = csv.rows()
     with pq.ParquetWriter(copy, TEXT_COLUMNS) as writer:
-        for keys, values in csv.batches():
+        while block := list(islice(rows, ROWS_A_TASK)):
+            keys, values = (pa.array([row[column] for row in block]) for column in (0, 1))
             numbers = _swap_comma(values, source) if decimal == "comma" else values
             writer.write_batch(pa.record_batch([keys, numbers], schema=TEXT_COLUMNS))
     if decimal is None and csv.separator == ";":
