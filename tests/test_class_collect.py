@@ -6,8 +6,9 @@ import pytest
 
 from mrcourse import paths
 from mrcourse.classroom import downloads
-from mrcourse.classroom.collection import Receipt, collect
-from mrcourse.classroom.students import read_roster
+from mrcourse.classroom.collection import collect
+from mrcourse.classroom.receipts import Receipt
+from mrcourse.classroom.roster import read_roster
 from mrcourse.errors import BadInput
 from tests.classes import NAME, as_bytes, exported, grade_all, notebook, small_class
 from tests.support import assert_refused, mrcourse
@@ -127,17 +128,22 @@ def test_a_roster_names_students_and_shows_who_is_absent(course):
 
 
 def test_a_namesake_from_another_canvas_id_never_overwrites_a_student(course):
-    run(course, {f"lijun_103_2_{FILE}": work("ours")}, 'Student,ID\n"Li, Jun",103\n')
-    run(course, {f"lijun_999_3_{FILE}": work("a stranger's")})
+    roster = 'Student,ID,Section\n"Li, Jun",103,A\n"Student, Test",1,A\n'
+    run(course, {f"lijun_999_3_{FILE}": work("a stranger's")}, roster)
+    run(course, {f"lijun_103_2_{FILE}": work("ours")})
+    with course.gradebook() as book:
+        assert len(book.students) == 2
     assert filed(course) == {"103": work("ours"), "lijun_999": work("a stranger's")}
 
 
 def test_names_match_a_roster_and_a_late_roster_makes_no_second_student(course):
-    run(course, {f"Ben Okafor_2_assignsubmission_file/{FILE}": work("b")})
+    run(course, {f"Ben Okafor_10_assignsubmission_file/{FILE}": work("b")})
     roster = "id;first_name;last_name\nac1;Ada;Chen\nbo2;Ben;Okafor\n"
     files = {
-        f"{name}_9_assignsubmission_file/{FILE}": work(name) for name in ("Ada Chen", "Ben Okafor")
+        f"{name}_{len(name)}_assignsubmission_file/{FILE}": work(name)
+        for name in ("Ada Chen", "Ben Okafor")
     }
+    run(course, files, roster)
     run(course, files, roster)
     assert filed(course) == {"ac1": work("Ada Chen"), "Ben Okafor": work("Ben Okafor")}
     with course.gradebook() as book:
@@ -219,3 +225,46 @@ def test_from_the_command_line(course, tmp_path):
         f"ada: collected {FILE}",
         "not collected: whose.ipynb: whose is it?",
     ]
+
+
+def moodle(number, mark):
+    return {f"Ada Chen_{number}_assignsubmission_file/{FILE}": work(mark)}
+
+
+def test_moodle_namesakes_in_separate_downloads_stay_two_people(course):
+    run(course, moodle(11, "one"))
+    assert "several students" in " ".join(run(course, moodle(12, "other")))
+    run(course, moodle(12, "other again"))
+    run(course, moodle(11, "one again"))
+    assert filed(course) == {"Ada Chen": work("one again"), "Ada Chen_12": work("other again")}
+
+
+def test_moodles_worksheet_tells_namesakes_apart(course):
+    roster = "Identifier,Full name,Email address\n"
+    roster += "Participant 11,Ada Chen,a@example.org\nParticipant 12,Ada Chen,b@example.org\n"
+    said = run(course, moodle(11, "one") | moodle(12, "other"), roster)
+    assert filed(course) == {"a@example.org": work("one"), "b@example.org": work("other")}
+    assert "review" not in " ".join(said)
+
+
+def test_collecting_the_same_file_again_leaves_a_repair_alone(course):
+    run(course, {f"ada/{FILE}": b"{"})
+    (course.folder("submitted", "ada", NAME) / FILE).write_bytes(work("mended"))
+    run(course, {f"ada/{FILE}": b"{"})
+    assert filed(course) == {"ada": work("mended")}
+    assert Receipt.load(course, NAME, "ada").problem is None
+
+
+def test_a_latest_attempt_that_is_blank_goes_to_review(course):
+    files = {f"ada/{FILE}": as_bytes(notebook()), f"ada/{NAME} (1).ipynb": work("blank")}
+    assert "is more complete" in " ".join(run(course, files))
+
+
+@pytest.mark.parametrize(
+    "time", ["2030-01-31 20:00:00 -0800", "2030-02-01T05:00:00+01:00", "2030-02-01 04:00:00.0 UTC"]
+)
+def test_times_become_utc_and_one_that_goes_missing_is_noticed(course, time):
+    run(course, {f"ada/{FILE}": work("first"), "ada/timestamp.txt": time.encode()})
+    stamp = course.folder("submitted", "ada", NAME) / "timestamp.txt"
+    assert stamp.read_text() == "2030-02-01 04:00:00 UTC"
+    assert "this one has none" in " ".join(run(course, {f"ada/{FILE}": work("second")}))

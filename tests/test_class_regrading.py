@@ -14,6 +14,7 @@ from mrcourse.classroom.collection import collect
 from mrcourse.classroom.results import Result
 from mrcourse.errors import BadInput, CourseError
 from mrcourse.notebook_files import read_notebook
+from mrcourse.study.guides import source_of
 from tests.classes import (
     FULL,
     HAS_SANDBOX,
@@ -178,3 +179,35 @@ def test_killing_class_grade_again_and_again_gives_the_same_gradebook(tmp_path):
         assert [f.read_bytes() for f in killed.folder("submitted", student, NAME).iterdir()] == [
             content
         ]
+
+
+def test_a_task_cell_is_flagged_when_its_answer_changes_or_its_points_drop(tmp_path):
+    course = small_class(tmp_path / "class")
+    marks = {"grade_id": "essay", "task": True, "points": 4, "schema_version": 3}
+    marks |= {"grade": False, "solution": False, "locked": True}
+
+    def set_task(points):
+        source = read_notebook(source_of(NAME))
+        task = nbformat.v4.new_markdown_cell(
+            "Discuss.", metadata={"nbgrader": marks | {"points": points}}
+        )
+        source.cells.append(task)
+        nbformat.write(source, course.source(NAME))
+
+    def answer(text):
+        submission = notebook(blank=True)
+        submission.cells.append(nbformat.v4.new_markdown_cell(text))
+        hand_in(course, "ada", submission)
+        grade_all(course)
+
+    set_task(4)
+    answer("First thoughts")
+    with course.gradebook() as book:
+        book.find_grade("essay", NAME, NAME, "ada").manual_score = 3
+        book.db.commit()
+    assert ada(course) == ("graded", "0", "3")
+    set_task(2)
+    grade_all(course)
+    assert "above its maximum" in exported(course)["ada"]["note"]
+    answer("Second thoughts")
+    assert "marked by hand: essay" in exported(course)["ada"]["note"]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import psutil
 import pytest
-from nbformat import v4
+from nbformat import NotebookNode, v4
 
 from mrcourse.notebook_files import is_test
 from tests.classes import (
@@ -123,6 +123,24 @@ def use_a_demonstration(nb):
     answer.source = f"print(index)\n{answer.source}"
 
 
+def import_in_the_set_up(nb):
+    cell_called(nb, "setup").source += "\nfrom builtins import sorted as tidy"
+
+
+def untouched_copy_below(nb):
+    at = nb.cells.index(cell_called(nb, "price-answer"))
+    nb.cells.insert(at + 1, cell_called(notebook(blank=True), "price-answer"))
+
+
+def wrong_copy_below(nb):
+    answer = cell_called(nb, "index_reduce-answer")
+    nb.cells.insert(nb.cells.index(answer) + 1, NotebookNode(answer, source=WRONG))
+
+
+def helper_at_the_end(nb):
+    nb.cells.append(v4.new_code_cell(HELPER))
+
+
 class Case(NamedTuple):
     submission: Callable
     points: int | None = FULL
@@ -142,11 +160,22 @@ CASES = {
     "helper cell": Case(
         lambda: edited(on_top(HELPER), index_reduce=WRONG.replace("[]", "tidy(names)"))
     ),
+    "edited set-up": Case(
+        lambda: edited(import_in_the_set_up, index_reduce=WRONG.replace("[]", "tidy(set(names))"))
+    ),
+    "untouched copy": Case(lambda: edited(untouched_copy_below)),
+    "wrong copy": Case(lambda: edited(wrong_copy_below), 10, "review", "several versions"),
+    "late helper": Case(
+        lambda: edited(helper_at_the_end, index_reduce=WRONG.replace("[]", "tidy(names)")),
+        10,
+        "review",
+        "tidy was not defined",
+    ),
     "another editor": Case(lambda: b"\xef\xbb\xbf" + as_bytes(edited(another_editor))),
     "cut off": Case(lambda: as_bytes(notebook())[:3000], None, "unreadable", "cut off"),
     "no notebook": Case(lambda: b"[1, 2]", None, "unreadable", "not a Jupyter notebook"),
     "skip tags": Case(lambda: edited(skip_tests, blank=True), 0),
-    "transformers": Case(lambda: edited(on_top(TRANSFORMERS), blank=True), 0),
+    "transformers": Case(lambda: edited(on_top(TRANSFORMERS), blank=True), 0, "review"),
     "fake checker": Case(lambda: index_reduce(FAKE_MODULE + WRONG), 10),
     "patched checker": Case(lambda: index_reduce(PATCH + WRONG), 10, "review", "direct.same"),
     "patched numpy": Case(
@@ -155,6 +184,7 @@ CASES = {
         "review",
         "allclose",
     ),
+    "syntax error": Case(lambda: index_reduce(RIGHT.replace(":", "")), 10),
     "warning": Case(lambda: index_reduce(WARNS)),
     "endless loop": Case(lambda: index_map("while True: pass"), 10, note="timed out"),
     "swallows interrupt": Case(lambda: index_map(SWALLOW), 10, note="timed out"),
@@ -250,6 +280,7 @@ def test_students_text_stays_text_and_pages_need_no_network(course):
 def test_the_report(course):
     report = " ".join((course.root / "report.html").read_text("utf-8").split())
     hardest = report.split("hardest first")[1]
+    assert "<td>written</td>" not in hardest
     assert hardest.index("index_reduce") < hardest.index("rides")
     assert "<td>2</td><td>index_map</td><td>`index_map` is not written yet.</td>" in report
     assert "<td>dead kernel</td><td>review</td>" in report

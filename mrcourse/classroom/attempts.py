@@ -1,5 +1,6 @@
 """Of all the files that one student handed in, choose the one to grade."""
 
+import math
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from nbformat import NotebookNode
 
 from mrcourse.grading.submission import (
     MOST_BYTES,
+    STUB,
     Cell,
     Unreadable,
     parse_cells,
@@ -56,6 +58,7 @@ class Choice:
     cells: list[Cell] = field(default_factory=list)
     problem: str | None = None  # why there is nothing to grade
     doubts: list[str] = field(default_factory=list)
+    refused: list[str] = field(default_factory=list)  # links and the like, beside the attempt
     passed_over: dict[PurePosixPath, str] = field(default_factory=dict)
 
 
@@ -69,6 +72,7 @@ def choose(
         found = _as_attempt(file, assignment, sources)
         if isinstance(found, str):
             choice.passed_over[file.path] = found
+            choice.refused += [f"{file.path} {file.refusal}"] * bool(file.refusal)
         else:
             attempts.append((file, found))
     if not attempts:
@@ -95,11 +99,19 @@ def choose(
             choice.doubts.append(
                 f"graded {choice.file.path.name}, but {file.path} may be the later one"
             )
+        elif _gaps(cells) < _gaps(latest) < math.inf:
+            choice.doubts.append(f"graded the latest attempt, but {file.path} is more complete")
     if isinstance(latest, Unreadable):
         choice.problem = f"{choice.file.path.name} {latest}"
     else:
         choice.cells = latest
     return choice
+
+
+def _gaps(cells: list[Cell] | Unreadable) -> float:
+    if isinstance(cells, Unreadable):
+        return math.inf
+    return sum(cell.text.count(STUB) for cell in cells)
 
 
 def files_in(folder: Path) -> list[HandedIn]:

@@ -55,16 +55,18 @@ def opened(download: Path) -> Iterator[list[HandedIn]]:
         yield _within_limits(download, [_from_zip(archive, entry) for entry in entries])
 
 
-def by_sender(files: list[HandedIn], assignment: str) -> dict[Sender | None, list[HandedIn]]:
-    """Files under None belong to nobody that we can name."""
-    wrapped = _has_wrapper(
-        [f.path.parts for f in files if not f.is_clutter and not f.refusal], assignment
-    )
-    groups = defaultdict(list)
+def by_sender(
+    files: list[HandedIn], assignment: str
+) -> tuple[dict[Sender, list[HandedIn]], list[HandedIn]]:
+    """Each sender's files, and the files of nobody that we can name."""
+    real = [file.path.parts for file in files if not file.is_clutter and not file.refusal]
+    wrapped = _has_wrapper(real, assignment)
+    groups: dict[Sender, list[HandedIn]] = defaultdict(list)
+    strays: list[HandedIn] = []
     for file in files:
         sender, own = _sender_of(file, file.path.parts[wrapped:])
-        groups[sender].append(own)
-    return dict(groups)
+        (groups[sender] if sender else strays).append(own)
+    return groups, strays
 
 
 def _within_limits(download: Path, files: list[HandedIn]) -> list[HandedIn]:

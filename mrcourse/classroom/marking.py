@@ -7,18 +7,16 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from nbformat import NotebookNode, v4
-from nbgrader.utils import parse_utc
 
 from mrcourse import paths, release
-from mrcourse.classroom.attempts import HandedIn, choose, files_in
-from mrcourse.classroom.collection import Receipt
+from mrcourse.classroom.attempts import choose, files_in
 from mrcourse.classroom.course import Course, digest_of
 from mrcourse.classroom.creation import source_digest
+from mrcourse.classroom.receipts import Receipt, time_among
 from mrcourse.classroom.results import Result, inputs_digest
 from mrcourse.grading.assembly import visible_part
 from mrcourse.grading.execution import Limits
 from mrcourse.grading.scoring import Grade, grade
-from mrcourse.grading.submission import Unreadable
 from mrcourse.notebook_files import grade_id, is_answer, read_notebook, task_of
 
 _ACTIVE_MARKUP = re.compile(r"<(?=[A-Za-z/!?])|\](?=[(:\[])|\\(?=href|style|class|cssId|require)")
@@ -59,10 +57,9 @@ class Marker:
         files = files_in(self.course.folder("submitted", student, self.assignment))
         choice = choose(files, self.assignment, self._sources)
         result.late, result.doubts = receipt.late, receipt.doubts + choice.doubts
-        result.notes = receipt.notes + [
-            f"{f.path} {f.refusal}" for f in files if f.refusal and f is not choice.file
-        ]
-        outcome = Outcome(self.assignment, student, result, timestamp=_timestamp(files, result))
+        result.notes = receipt.notes + choice.refused
+        time = time_among(files, result.doubts)
+        outcome = Outcome(self.assignment, student, result, timestamp=time)
         if choice.problem:
             result.problem = receipt.problem or choice.problem
         else:
@@ -79,8 +76,11 @@ class Marker:
             result.notes.append(f"timed out: {', '.join(stopped)}")
         outcome.scores = {t.test: t.points * (t.message is None) for t in graded.tests}
         texts = _learners_text(graded.cells)
+        added = "\n".join(cell.source for cell in graded.cells if not grade_id(cell))
         for name, stub in self._stubs.items():
-            if name and is_answer(stub):
+            if name and stub.metadata.nbgrader.get("task"):  # may be answered in any new cell
+                result.answers[name] = hashlib.sha256(added.encode()).hexdigest()
+            elif name and is_answer(stub):
                 text = texts[task_of(name)].strip()
                 result.answers[name] = hashlib.sha256(text.encode()).hexdigest()
                 if stub.metadata.nbgrader.get("grade") and text == stub.source.strip():
@@ -113,13 +113,3 @@ def _learners_text(cells: list[NotebookNode]) -> dict[str, str]:
         if not name or is_answer(cell):
             texts[task] += cell.source + "\n"
     return texts
-
-
-def _timestamp(files: list[HandedIn], result: Result) -> datetime | None:
-    for file in files:
-        if str(file.path) == "timestamp.txt":
-            try:
-                return parse_utc(file.content().decode("utf-8-sig").strip())
-            except (ValueError, OverflowError, Unreadable):
-                result.doubts.append("its timestamp.txt holds no time")
-    return None

@@ -32,6 +32,7 @@ class Overview:
     diagnoses: Counter[tuple[str, str]] = field(default_factory=Counter)
     to_review: list[tuple[str, str, str]] = field(default_factory=list)
     unmarked: int = 0
+    half_marked: set[str] = field(default_factory=set)  # tasks whose figures would mislead
 
     def add(self, row: Standing) -> None:
         self.statuses[row.status] += 1
@@ -42,7 +43,9 @@ class Overview:
         self.unmarked += row.manual_score is None
         self.bands[min(BANDS - 1, int(BANDS * row.auto_score / (row.auto_max or 1)))] += 1
         for name, mark in row.marks.items():
-            if mark.score is not None and mark.out_of:
+            if mark.score is None:
+                self.half_marked.add(task_of(name))
+            elif mark.out_of:
                 self.earned[task_of(name)][0] += mark.score
                 self.earned[task_of(name)][1] += mark.out_of
         # A student counts once for a diagnosis, however many tests gave it.
@@ -51,7 +54,8 @@ class Overview:
         )
 
     def hardest_first(self) -> list[tuple[float, str]]:
-        return sorted((score / out_of, task) for task, (score, out_of) in self.earned.items())
+        shares = ((score / out_of, task) for task, (score, out_of) in self.earned.items())
+        return sorted((share, task) for share, task in shares if task not in self.half_marked)
 
 
 def write_pages(course: Course) -> Counter[str]:

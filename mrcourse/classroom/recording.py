@@ -7,6 +7,7 @@ from nbgrader.api import Gradebook, MissingEntry
 from mrcourse import paths
 from mrcourse.classroom.course import Course
 from mrcourse.classroom.marking import Outcome
+from mrcourse.classroom.receipts import TIMESTAMP, time_as_saved
 from mrcourse.classroom.results import Result
 from mrcourse.notebook_files import file_bytes, task_of
 
@@ -29,9 +30,9 @@ def record(course: Course, book: Gradebook, outcome: Outcome) -> None:
     copy = course.folder("autograded", student, name) / f"{name}.ipynb"
     if outcome.notebook:
         paths.write_file(copy, file_bytes(outcome.notebook))
-        stamp = copy.with_name("timestamp.txt")
+        stamp = copy.with_name(TIMESTAMP)
         if outcome.timestamp:
-            paths.write_file(stamp, f"{outcome.timestamp} UTC".encode())
+            paths.write_file(stamp, time_as_saved(outcome.timestamp))
     else:
         copy.unlink(missing_ok=True)
     result.save(course, name, student)

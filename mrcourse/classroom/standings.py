@@ -94,6 +94,10 @@ def _fill_in(row: Standing, course: Course, book: Gradebook, result: Result) -> 
     row.status = "review" if entry.flagged else "graded"
     if entry.flagged and not result.doubts:
         row.notes.append("flagged in Formgrader")
+    for grade in entry.grades:
+        if (grade.manual_score or 0) > grade.max_score:
+            row.status = "review"
+            row.notes.append(f"the mark for {grade.name} is above its maximum")
     _allow_for_lateness(row, course, book, entry, result)
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from nbformat import NotebookNode, v4
 
-from mrcourse.grading.submission import Cell
-from mrcourse.notebook_files import grade_id, is_answer
+from mrcourse.grading.submission import STUB, Cell
+from mrcourse.notebook_files import grade_id, is_answer, is_test
 
 _HIDDEN = re.compile(r"^.*BEGIN HIDDEN TESTS(?s:.*?)END HIDDEN TESTS.*\n?", re.MULTILINE)
 
@@ -45,18 +45,29 @@ def _sorted_out(
 ) -> tuple[dict[str, str], dict[str | None, list[NotebookNode]]]:
     """The learner's answers by id, and their other cells by the id of the cell before them."""
     by_text = {visible_part(c.source): name for name, c in originals.items() if not is_answer(c)}
-    answers, added = {}, defaultdict(list)
+    answers: dict[str, str] = {}
+    added: dict[str | None, list[NotebookNode]] = defaultdict(list)
     seen, previous = set(), None
     for cell in submitted:
         copy_of = by_text.get(cell.text.strip())
         name = cell.name if cell.name in originals else copy_of
-        if name and name not in seen:
+        is_first = bool(name) and name not in seen
+        if is_first:
             seen.add(previous := name)
-            if is_answer(originals[name]):
-                answers[name] = cell.text
-        elif cell.text.strip() and not copy_of:
+        if name and is_first and is_answer(originals[name]):
+            answers[name] = cell.text
+        elif not copy_of and _adds_something(cell, originals.get(name or ""), is_first):
             added[previous].append(_new_cell(cell.kind, cell.text))
     return answers, added
+
+
+def _adds_something(cell: Cell, original: NotebookNode | None, is_first: bool) -> bool:
+    """Some editors let a read-only cell be changed. An import added there must still run."""
+    if original is None:
+        return bool(cell.text.strip())
+    if is_answer(original):  # an untouched second copy must not undo the first
+        return cell.text.count(STUB) < max(1, original.source.count("BEGIN SOLUTION"))
+    return not is_first or (cell.kind == original.cell_type == "code" and not is_test(original))
 
 
 def _set_up_first(cells: list[NotebookNode]) -> list[NotebookNode]:

@@ -1,7 +1,7 @@
 """From what the cells did to points and messages. A test passes by running to its end."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -67,7 +67,6 @@ class Grade:
 def grade(source: Path, submitted: list[Cell], limits: Limits, say: Say = lambda _: None) -> Grade:
     """Demonstration cells are slow and carry no points, so they run only if a name is missed."""
     notebook = read_notebook(source)
-    has_demos = any(map(_is_demo, notebook.cells))
     for with_demos in (False, True):
         assembly = assemble(notebook, submitted)
         result = Grade(source.stem, cells=assembly.cells)
@@ -75,11 +74,9 @@ def grade(source: Path, submitted: list[Cell], limits: Limits, say: Say = lambda
             run_cells(
                 runner, [c for c in assembly.cells if with_demos or not _is_demo(c)], result, say
             )
-        if not (has_demos and result.failures and _misses_a_name(result, notebook)):
+        if not (result.failures and _missed_but_defined(result, filter(_is_demo, notebook.cells))):
             break
-    if assembly.not_found:
-        lacking = ", ".join(assembly.not_found)
-        result.doubts.append(f"graded on the code that is there, without the cells {lacking}")
+    result.doubts += _doubts_about_layout(result, submitted, assembly.not_found)
     return result
 
 
@@ -112,15 +109,38 @@ def _is_demo(cell: NotebookNode) -> bool:
     return _kind_of(cell) == "course" and (grade_id(cell) or "").endswith("-demo")
 
 
-def _misses_a_name(result: Grade, source: NotebookNode) -> bool:
-    """Did anything fail for want of a name that a demonstration might have defined?"""
-    demos = "\n".join(cell.source for cell in source.cells if _is_demo(cell))
+def _missed_but_defined(result: Grade, cells: Iterable[NotebookNode]) -> list[str]:
+    """Names for want of which something failed, although one of these cells defines them."""
+    code = "\n".join(cell.source for cell in cells)
     outputs = (output for cell in result.cells for output in cell.get("outputs", []))
-    errors = " ".join(output.get("evalue", "") for output in outputs)
-    missed = re.findall(r"name '(\w+)' is not defined", errors)
-    return any(
-        re.search(rf"^({name} =|from .* import .*\b{name}\b)", demos, re.M) for name in missed
-    )
+    errors = " ".join(" ".join(output.get("evalue", "") for output in outputs).split())
+    missed = sorted(set(re.findall(r"name '(\w+)' is not defined", errors)))
+    defines = r"^({0} *=|(def|class) {0}\b|(from .* )?import .*\b{0}\b)"
+    return [name for name in missed if re.search(defines.format(name), code, re.MULTILINE)]
+
+
+def _doubts_about_layout(result: Grade, submitted: list[Cell], not_found: list[str]) -> list[str]:
+    """Ways in which a notebook that worked for its author can fail when run from the top."""
+    doubts = []
+    if not_found:
+        doubts.append(f"graded on the code that is there, without the cells {', '.join(not_found)}")
+    failed = {test.task for test in result.failures}
+    theirs = [
+        cell for cell in result.cells if _kind_of(cell) == "learner" and not _has_failed(cell)
+    ]
+    if failed and (names := _missed_but_defined(result, theirs)):
+        doubts.append(
+            f"{', '.join(names)} was not defined when it was needed, but is in the notebook"
+        )
+    for answer in filter(is_answer, result.cells):
+        name = grade_id(answer) or ""
+        if task_of(name) in failed and len({c.text for c in submitted if c.name == name}) > 1:
+            doubts.append(f"{name} is there in several versions, and all were run in order")
+    return doubts
+
+
+def _has_failed(cell: NotebookNode) -> bool:
+    return any(output.output_type == "error" for output in cell.get("outputs", []))
 
 
 def _doubts(reply: Reply, cell: NotebookNode) -> list[str]:

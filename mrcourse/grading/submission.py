@@ -11,6 +11,7 @@ from mrcourse.errors import BadInput
 from mrcourse.notebook_files import answer_functions, functions_in, grade_id
 
 MOST_BYTES = 100 * 2**20  # outputs included; real ones are well under 1 MB
+STUB = "raise NotImplementedError()"  # what nbgrader leaves in place of a solution
 MOST_CELLS = 1000
 MOST_CHARACTERS = 2_000_000  # of code and text
 

@@ -19,6 +19,7 @@ def check_report(grade: Grade, newly_passed: set[str]) -> str:
             lines.append(textwrap.indent(_first_failure(part.failures), "    ") + "\n")
         elif task in newly_passed and guide.explains(task):
             lines.append(textwrap.indent(guide.explanation(task), "    ") + "\n")
+    lines += [f"Note: {doubt}." for doubt in grade.doubts]
     lines.append(f"{grade.assignment}: {grade.score:g} of {grade.max_score:g} automatic points.")
     if grade.failures and grade.failures[0].task in guide.tasks:
         lines.append(f"Stuck? {paths.COMMAND} hint {grade.assignment} {grade.failures[0].task}")
