@@ -24,8 +24,14 @@ from mrcourse.grading.sandbox import Sandbox
 DRIVER = [sys.executable, "-P", "-c", "from mrcourse.grading.driver import main; main()"]
 LONGEST_REPLY = 200_000
 MOST_PROCESSES = 64
-# One thread a library, so that graders side by side do not slow each other down.
-SETTINGS = {"MPLBACKEND": "agg", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+# One thread a library, so that graders side by side do not slow each other down, and one order
+# for sets, so that an answer that leans on it gets the same verdict every time.
+SETTINGS = {
+    "MPLBACKEND": "agg",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "PYTHONHASHSEED": "0",
+}
 
 
 @dataclass(frozen=True)
