@@ -49,8 +49,10 @@ def wrong_cell(name, answer):
     return {answer["task"]: code}
 
 
-def failures(kernel, name, cells, only=None):
+def failures(kernel, name, cells, only=None, seed=2004):
     source, submitted = read_notebook(source_of(name)), read_notebook(source_of(name))
+    for cell in source.cells:
+        cell.source = cell.source.replace("seed=2004", f"seed={seed}")
     for task, code in cells.items():
         cell_called(submitted, f"{task}-answer").source = code
     wanted = [
@@ -88,6 +90,13 @@ def test_a_wrong_answer_loses_points_and_is_diagnosed(kernel, name, answer):
 @pytest.mark.parametrize(("name", "answer"), answers("right"))
 def test_a_right_answer_gets_full_marks(kernel, name, answer):
     assert [result.message for result in failures(kernel, name, answer["cells"])] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [100_000_000_001, 987_654_321_012])
+@pytest.mark.parametrize(("name", "answer"), answers("right"))
+def test_a_right_answer_passes_with_a_class_of_its_own_seed(kernel, name, answer, seed):
+    assert failures(kernel, name, answer["cells"], seed=seed) == []
 
 
 @pytest.mark.slow

@@ -1,5 +1,7 @@
 import functools
+import os
 import stat
+import sys
 import zipfile
 
 import pytest
@@ -268,3 +270,11 @@ def test_times_become_utc_and_one_that_goes_missing_is_noticed(course, time):
     stamp = course.folder("submitted", "ada", NAME) / "timestamp.txt"
     assert stamp.read_text() == "2030-02-01 04:00:00 UTC"
     assert "this one has none" in " ".join(run(course, {f"ada/{FILE}": work("second")}))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_name_that_is_not_text_stops_nobody(course):
+    odd = os.fsdecode(b"zo\xeb")
+    run(course, {f"{odd}/{odd}.ipynb": b"{", f"ada/{FILE}": work("a")}, as_folder=True)
+    grade_all(course)
+    assert [row["status"] for row in exported(course).values()] == ["graded", "unreadable"]

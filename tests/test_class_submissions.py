@@ -212,6 +212,7 @@ def course(tmp_path_factory):
     link = hand_in(course, "link", b"")
     link.unlink()
     link.symlink_to(course.source(NAME))
+    (course.root / "submitted" / "linked folder").symlink_to(course.root / "source")
     grade_all(course)
     return course
 
@@ -235,9 +236,10 @@ def test_a_file_is_recognised_by_its_content(rows):
     assert rows["renamed"]["auto_score"] == rows["renamed and pasted"]["auto_score"] == str(FULL)
 
 
-def test_a_link_is_refused(rows):
-    assert (rows["link"]["status"], rows["link"]["auto_score"]) == ("unreadable", "")
-    assert "link" in rows["link"]["note"]
+@pytest.mark.parametrize("student", ["link", "linked folder"])
+def test_a_link_is_refused(rows, student):
+    assert (rows[student]["status"], rows[student]["auto_score"]) == ("unreadable", "")
+    assert "link" in rows[student]["note"]
 
 
 def test_a_written_answer_waits_for_a_person_unless_it_is_blank(rows):
@@ -287,7 +289,7 @@ def test_the_report(course):
 
 
 def test_nothing_is_run_twice(course):
-    assert grade_all(course) == [f"0 to grade, {len(CASES) + 3} unchanged."]
+    assert grade_all(course) == [f"0 to grade, {len(CASES) + 4} unchanged."]
 
 
 @pytest.mark.slow

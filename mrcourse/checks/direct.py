@@ -6,7 +6,7 @@ from typing import Any
 from mrcourse.checks.reading import Section
 from mrcourse.checks.search import search
 from mrcourse.checks.splits import Split, describe_split
-from mrcourse.checks.suspects import Suspect, matching
+from mrcourse.checks.suspects import Suspect, has_alibi, matching
 from mrcourse.checks.values import contrast, plain, same
 from mrcourse.checks.verdict import Wrong
 
@@ -26,6 +26,7 @@ def verify_step(
     effort: int = PANDAS_EFFORT,
 ) -> int:
     """Hold `answer` against `definition` on every case. Returns the number of cases."""
+    passed: list[tuple[Split, Any]] = []
 
     def examine(split: Split) -> None:
         actual, expected = plain(answer(split)), plain(definition(split))
@@ -36,9 +37,15 @@ def verify_step(
                 rule=rule,
                 causes=matching(list(suspects), split, actual),
             )
+        passed.append((split, actual))
 
     def explain(split: Split, wrong: Wrong) -> None:
         wrong.case = describe_split(split, legend, partitioned=partitioned)
         wrong.reread = wrong.reread or reread
+        accused = [suspect for suspect in suspects if suspect.cause in wrong.causes]
+        cleared = {s.cause for s in accused} - {
+            s.cause for s in accused if not has_alibi(s, passed)
+        }
+        wrong.causes = [cause for cause in wrong.causes if cause not in cleared]
 
     return search(cases, examine, explain, effort)

@@ -17,7 +17,10 @@ def read_zone_frame(frame: Any, columns: Sequence[str], returned_by: str) -> Tab
     wanted = f"a DataFrame indexed by pickup zone, with the columns {list(columns)}"
     headline = f"`{returned_by}` returned the wrong kind of thing."
     if not isinstance(frame, pd.DataFrame):
-        raise wrong_kind(returned_by, wanted, frame)
+        wrong = wrong_kind(returned_by, wanted, frame)
+        if isinstance(frame, pd.Series) and set(frame.index) == set(columns):
+            wrong.causes = [_NOT_GROUPED]
+        raise wrong
     if len(frame) == 0:
         return {}
     if ZONE in frame.columns or not set(columns) <= set(frame.columns):
@@ -55,7 +58,7 @@ def _column_causes(frame: pd.DataFrame, columns: Sequence[str]) -> list[Cause]:
     return []
 
 
-_NOT_GROUPED = Cause("Rows were stacked, and never grouped by zone.", Section.MERGING)
+_NOT_GROUPED = Cause("The rows were never grouped by zone.", Section.MERGING)
 _RETURNS_ROWS = Cause(
     "The worker returns its rows. A million would travel back to the parent, which would then do "
     "all the work. Boil them down to one row a zone first.",

@@ -55,6 +55,9 @@ def certain_causes(answers: Iterable[Any]) -> Iterator[Cause]:
 def possible_causes(answers: Iterable[Any]) -> Iterator[Cause]:
     """Worth a mention when nothing better explains a failure."""
     for function, nodes in _parsed(answers):
+        given = list(inspect.signature(function).parameters)
+        if len(given) == 1 and given[0] not in (getattr(node, "id", None) for node in nodes):
+            yield Cause(f"`{function.__name__}` never uses its argument `{given[0]}`.")
         for used, value in _globals_used(function, nodes):
             if isinstance(value, list | dict | set) and not used.isupper():
                 yield Cause(

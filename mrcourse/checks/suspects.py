@@ -73,6 +73,15 @@ def matching(suspects: list[Suspect], split: Split, actual: Any) -> list[Cause]:
     return causes
 
 
+def has_alibi(suspect: Suspect, passed: list[tuple[Split, Any]]) -> bool:
+    """Would this mistake have spoilt a case that the answer got right?"""
+    for split, actual in passed:
+        with suppress(Exception):
+            if not same(plain(suspect.result(split)), actual):
+                return True
+    return False
+
+
 def usual_suspects(serial: Serial) -> Iterator[Suspect]:
     """Mistakes that can be made with any statistic."""
 

@@ -18,9 +18,7 @@ from mrcourse.grading.submission import (
     too_large,
 )
 
-_NOTEBOOK_NAME = re.compile(
-    r"(?P<stem>.*?)(?:(?:-| ?\()(?P<again>\d+)\)?)?\.ipynb(\.json|\.txt)?|.*\.json", re.I
-)
+_REPEATED_NAME = re.compile(r"[-(](\d+)\)?\.ipynb", re.I)
 _CLUTTER = ("__MACOSX", "__pycache__", "timestamp.txt")
 
 
@@ -39,7 +37,10 @@ class HandedIn:
             raise Unreadable(self.refusal)
         if self.size > MOST_BYTES:
             raise too_large()
-        return self.read()
+        try:
+            return self.read()
+        except OSError as error:
+            raise Unreadable(f"cannot be read: {error.strerror}") from None
 
     @property
     def is_clutter(self) -> bool:
@@ -48,8 +49,8 @@ class HandedIn:
     @property
     def attempt(self) -> tuple[int, int]:
         """Later attempts sort higher: a browser or an LMS adds (1) or -1 to a repeated name."""
-        name = _NOTEBOOK_NAME.fullmatch(self.path.name)
-        return self.upload, int((name and name["again"]) or 0)
+        again = _REPEATED_NAME.search(self.path.name)
+        return self.upload, int(again[1]) if again else 0
 
 
 @dataclass
@@ -119,8 +120,9 @@ def files_in(folder: Path) -> list[HandedIn]:
     found, waiting = [], [folder]
     while waiting:
         path = waiting.pop()
-        name = PurePosixPath(path.relative_to(folder).as_posix() if path != folder else path.name)
-        if path.is_symlink() or not (path.is_dir() or path.is_file()):
+        text = path.relative_to(folder).as_posix() if path != folder else path.name
+        name = PurePosixPath(text.encode(errors="backslashreplace").decode())  # it may be no text
+        if path.is_symlink() or path.parent.is_symlink() or not (path.is_dir() or path.is_file()):
             found.append(HandedIn(name, 0, bytes, "is a link or a device, which is refused"))
         elif path.is_dir():
             waiting += path.iterdir()

@@ -72,7 +72,11 @@ class Course:
     def students_with_work(self, assignment: str) -> list[str]:
         parent = self.folder("submitted", ".", ".")
         folders = parent.glob(f"[!.]*/{glob.escape(assignment)}")
-        return sorted(folder.parent.name for folder in folders)
+        students = sorted(folder.parent.name for folder in folders)
+        for student in students:
+            if student != student.encode(errors="replace").decode():
+                raise BadInput(f"The name of {parent}/{student!a} is not valid text. Rename it.")
+        return students
 
     def note_file(self, kind: str, assignment: str, student: str) -> Path:
         """Our own records, for which nbgrader has no place."""

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+from nbformat import NotebookNode
 
 from mrcourse import paths
 from mrcourse.classroom.course import Course
 from mrcourse.classroom.creation import TEMPLATES
 from mrcourse.classroom.standings import Standing, standings
-from mrcourse.notebook_files import grade_id, is_answer, read_notebook, task_of
+from mrcourse.notebook_files import grade_id, is_answer, is_test, read_notebook, task_of
 
 REPORT = "report.html"
 BANDS = 5
@@ -81,27 +82,26 @@ def _cells_to_show(course: Course, row: Standing) -> list[dict[str, Any]]:
     for cell in read_notebook(copy).cells if copy.is_file() else ():
         name = grade_id(cell)
         is_theirs = not name or is_answer(cell)
-        outputs = cell.get("outputs", [])
-        lines = "\n".join(out.get("text") or "\n".join(out["traceback"]) for out in outputs).split(
-            "\n"
-        )
-        if name in row.messages:
-            lines = [
-                *"".join(out.get("text", "") for out in outputs).split("\n"),
-                row.messages[name],
-            ]
         if is_theirs or name in row.marks:
             shown.append(
                 {
                     "name": name,
                     "is_answer": is_answer(cell),
                     "text": cell.source if is_theirs else None,
-                    "output": "\n".join(line for line in dict.fromkeys(lines) if line),
+                    "output": _output(cell, row.messages.get(name or "")),
                     "mark": row.marks.get(name or ""),
                     "comment": row.comments.get(name or ""),
                 }
             )
     return shown
+
+
+def _output(cell: NotebookNode, message: str | None) -> str:
+    printed = "".join(output.get("text", "") for output in cell.get("outputs", [])).splitlines()
+    errors = [line for output in cell.get("outputs", []) for line in output.get("traceback", [])]
+    if is_test(cell):  # its visible and hidden halves say the same when they pass
+        printed = list(dict.fromkeys(printed))
+    return "\n".join(printed + ([message] if message else errors))
 
 
 def _diagnosis(message: str) -> str:

@@ -2,12 +2,13 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 
 from mrcourse import paths
 from mrcourse.classroom.attempts import files_in
 from mrcourse.classroom.course import Course
-from mrcourse.grading.submission import MOST_BYTES
+from mrcourse.grading.submission import Unreadable
 
 
 @dataclass
@@ -39,5 +40,6 @@ def inputs_digest(course: Course, assignment: str, student: str, source_digest: 
     for file in files_in(course.folder("submitted", student, assignment)):
         if file.path.name == "timestamp.txt" or not file.is_clutter:
             digest.update(ascii((str(file.path), file.size, file.refusal)).encode())
-            digest.update(file.read() if file.size <= MOST_BYTES else b"")
+            with suppress(Unreadable):
+                digest.update(file.content())
     return digest.hexdigest()

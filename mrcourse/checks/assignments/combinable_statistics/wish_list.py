@@ -74,6 +74,7 @@ STATISTICS = {
         nth_value=lambda n: n / 100,
         in_domain=_in_hundredths,
         domain="tips in dollars and cents",
+        extremes=(4e13, 0.29),
         suspects=[
             *_mistake(
                 "`int` cuts off, and 0.29 * 100 is 28.999999999999996 in floating point. Use "
@@ -82,6 +83,12 @@ STATISTICS = {
                 lambda tips: sum(int(tip * 100) for tip in tips),
             ),
             *_mistake("These are dollars. The task asks for whole cents.", None, sum),
+            *_mistake(
+                "Dollars are added as floats, which lose cents once the total is large. Turn each "
+                "tip into whole cents first.",
+                Section.CENTS,
+                lambda tips: round(sum(tips) * 100),
+            ),
             Suspect(
                 Cause(
                     "The cents are floats, and so not exactly whole. Round each tip.", Section.CENTS
@@ -131,6 +138,11 @@ STATISTICS = {
             "A trip that lasts exactly the mean is not above it.",
             None,
             lambda minutes: sum(m * len(minutes) >= sum(minutes) for m in minutes),
+        )
+        + _mistake(
+            "The mean takes each different duration once. Weight each by its count.",
+            None,
+            lambda minutes: sum(m > statistics.fmean(set(minutes)) for m in minutes),
         ),
     ),
     "largest_coin": Statistic(

@@ -21,6 +21,7 @@ GROUPS = list(product(("Ashford", "Clearwater"), ("nurse", "driver")))
 RIDERS = [(*group, *use) for group, use in product(GROUPS, [(1, 30), (2, 25), (9, 90), (40, 410)])]
 _NAN = Verbatim("nan")
 NON_RIDERS = [(*group, 0, 0) for group in GROUPS]
+CROWD = Split([RIDERS + NON_RIDERS + [(*GROUPS[0], 50 + n, 900) for n in range(12)]])
 
 
 def _pairs(mapper: Answer, customer: Customer) -> list[tuple[Any, Any]]:
@@ -92,7 +93,7 @@ def rides_figures(rides_map: Function, rides_reduce: Function, seed: int = 0) ->
         return _by(_occupation, of_group)
 
     verify_records(
-        [Split([RIDERS + NON_RIDERS]), *varied_splits(RIDERS + NON_RIDERS, 60, seed, most=1)],
+        [CROWD, *varied_splits(RIDERS + NON_RIDERS, 60, seed, most=1)],
         _job(rides_map, rides_reduce),
         figures(),
         "For each occupation: (number of customers, total rides, most rides by one customer).",
@@ -127,7 +128,9 @@ def price_per_ride(price_map: Function, price_reduce: Function, seed: int = 0) -
 @check
 def price_without_rides(price_map: Function, price_reduce: Function, seed: int = 0) -> str:
     varied = varied_splits(RIDERS[:8] + NON_RIDERS, 60, seed, most=1)
-    _verify_price(price_map, price_reduce, [Split([NON_RIDERS]), *varied])
+    _verify_price(
+        price_map, price_reduce, [Split([NON_RIDERS]), Split([[(*GROUPS[0], 3, 0)]]), *varied]
+    )
     return "a group that took no rides gets None."
 
 
@@ -162,6 +165,9 @@ def _verify_price(price_map: Function, price_reduce: Function, cases: list[Split
             ),
             "The dollars were divided by the customers, not by their rides.": _by(
                 _city_and_occupation, lambda group: fmean(c.spent for c in group)
+            ),
+            "Free rides have a price, 0. Look at the rides, not the dollars.": ratio(
+                lambda spent, rides: spent / rides if spent else None
             ),
             "NaN is not None. Look at the rides before you divide.": ratio(dollars_per_ride, _NAN),
             "`//` rounds down. Use `/`.": ratio(lambda spent, rides: spent // rides),

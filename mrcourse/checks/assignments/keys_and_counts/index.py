@@ -37,7 +37,8 @@ def index_pairs(index_map: Function, seed: int = 0) -> str:
         [*(Split([[document]]) for document in DOCUMENTS), *varied_splits(DOCUMENTS, 9, seed, 1)],
         emitted,
         pairs(),
-        "Emit (word, name of the document) for each word that `tokenize` finds.",
+        "Emit (word, name of the document) for each word that `tokenize` finds. The order and "
+        "repeats of the pairs do not matter, and are not shown.",
         Section.MAP,
         {
             "Key and value are swapped. The key is what you will look up: the word.": pairs(

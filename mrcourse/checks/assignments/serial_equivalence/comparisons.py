@@ -106,7 +106,7 @@ def _verify_verdicts(equivalent: Function, changes: list[Change], seed: int) -> 
     answer = Answer(equivalent)
 
     def judge(change: Change, serial: Rows, parallel: Rows) -> None:
-        verdict = answer(pairs.frame(serial), pairs.frame(parallel))
+        verdict = answer(pairs.frame(serial), pairs.frame(parallel, change.parallel_width))
         if not isinstance(verdict, bool | np.bool_):
             raise wrong_kind(answer.name, "True or False", verdict)
         if verdict != change.harmless:

@@ -33,13 +33,14 @@ class Change:
     harmless: bool = False
     cause: Cause | None = None
     serial: Callable[[Rows], Rows] = list
+    parallel_width: str = "int64"  # of its zones and counts
 
 
-def frame(rows: Rows) -> pd.DataFrame:
+def frame(rows: Rows, width: str = "int64") -> pd.DataFrame:
     zones = [row.zone for row in rows]
-    index = pd.Index(zones, name=ZONE, dtype="float64" if None in zones else "int64")
+    index = pd.Index(zones, name=ZONE, dtype="float64" if None in zones else width)
     columns = {"count": [row.trips for row in rows], "mean": [row.mean for row in rows]}
-    return pd.DataFrame(columns, index=index).astype({"count": "int64", "mean": "float64"})
+    return pd.DataFrame(columns, index=index).astype({"count": width, "mean": "float64"})
 
 
 def verify_pairs(
@@ -69,7 +70,7 @@ def _examine(change: Change, judge: Callable[[Change, Rows, Rows], None], split:
 def _explain(change: Change, split: Split, wrong: Wrong) -> None:
     wrong.case = [case_heading("each row as (zone, count, mean)")]
     for label, rows in zip(("serial:  ", "parallel:"), _both(change, split), strict=True):
-        wrong.case.append(f"  {label}     {[tuple(row) for row in rows]}")
+        wrong.case.append(f"  {label}     {[tuple(row) for row in rows]}".replace("None", "nan"))
     wrong.rule = wrong.rule or f"It must also work when {change.what}."
     wrong.reread = Section.COMPARING
 
@@ -145,6 +146,13 @@ _TOO_HIGH = Change(
 
 HARMLESS = [
     _REORDERED,
+    Change(
+        "one result has int32 where the other has int64",
+        list,
+        True,
+        Cause("The types are compared as well as the values. Files differ in their types."),
+        parallel_width="int32",
+    ),
     Change(
         "the means differ by rounding", _first(mean=lambda m: m * (1 + 9e-13)), True, _TOO_TIGHT
     ),
