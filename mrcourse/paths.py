@@ -43,6 +43,10 @@ def lessons() -> list[Path]:
     return sorted(NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))
 
 
+def code_files() -> list[Path]:
+    return sorted([*ROOT.glob("mrcourse/**/*.py"), *WORKERS.glob("*.py")])
+
+
 def exercise_sources(parent: Path = EXERCISES) -> list[Path]:
     """In the order in which the course reaches them."""
     candidates = (folder / f"{folder.name}.ipynb" for folder in sorted(parent.iterdir()))

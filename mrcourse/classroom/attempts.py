@@ -19,7 +19,8 @@ from mrcourse.grading.submission import (
 )
 
 _REPEATED_NAME = re.compile(r"[-(](\d+)\)?\.ipynb", re.I)
-_CLUTTER = ("__MACOSX", "__pycache__", "timestamp.txt")
+TIMESTAMP = "timestamp.txt"
+_CLUTTER = ("__MACOSX", "__pycache__", TIMESTAMP)
 
 
 @dataclass(frozen=True)

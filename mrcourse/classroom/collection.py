@@ -6,10 +6,10 @@ from pathlib import Path
 
 from mrcourse import paths
 from mrcourse.classroom import downloads
-from mrcourse.classroom.attempts import Choice, HandedIn, choose
+from mrcourse.classroom.attempts import TIMESTAMP, Choice, HandedIn, choose
 from mrcourse.classroom.course import Course
 from mrcourse.classroom.identity import Identities
-from mrcourse.classroom.receipts import TIMESTAMP, Receipt, time_among, time_as_saved
+from mrcourse.classroom.receipts import Receipt, time_among, time_as_saved
 from mrcourse.classroom.roster import enrol, read_roster
 from mrcourse.errors import BadInput
 from mrcourse.grading.submission import Unreadable
@@ -59,7 +59,7 @@ def _file_away(
     receipt: Receipt,
 ) -> Iterator[str]:
     earlier, content = Receipt.load(course, assignment, student), _content(choice)
-    target = course.folder("submitted", student, assignment) / f"{assignment}.ipynb"
+    target = course.notebook("submitted", student, assignment)
     name, receipt.upload = (choice.file.path, choice.file.upload) if choice.file else ("", 0)
     if 0 < receipt.upload < earlier.upload:
         yield f"passed over {name}: a later attempt is already here"

@@ -52,6 +52,9 @@ class Course:
         name = getattr(self._layout, f"{step}_directory")
         return Path(self._layout.format_path(name, student, assignment))
 
+    def notebook(self, step: str, student: str, assignment: str) -> Path:
+        return self.folder(step, student, assignment) / f"{assignment}.ipynb"
+
     def sources(self) -> dict[str, Path]:
         parent = self.folder("source", ".", ".")
         found = {source.stem: source for source in paths.exercise_sources(parent)}

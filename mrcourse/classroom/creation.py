@@ -34,9 +34,13 @@ def new_course(folder: Path) -> Course:
     paths.write_file(root / CONFIG, (TEMPLATES / f"{CONFIG}.txt").read_bytes())
     paths.write_file(root / MARK, json.dumps({"format": FORMAT}).encode())
     course = Course.open(root)
+    publish_all(course)
+    return course
+
+
+def publish_all(course: Course) -> None:
     for source in course.sources().values():
         publish(course, source)
-    return course
 
 
 def publish(course: Course, source: Path) -> None:

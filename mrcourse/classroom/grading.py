@@ -6,7 +6,7 @@ from multiprocessing.pool import ThreadPool
 from nbgrader.api import Gradebook
 
 from mrcourse.classroom.course import Course
-from mrcourse.classroom.creation import publish
+from mrcourse.classroom.creation import publish_all
 from mrcourse.classroom.marking import Marker
 from mrcourse.classroom.preprocessor import GradeSubmission
 from mrcourse.classroom.recording import notebook_entry, record
@@ -19,8 +19,7 @@ def grade_class(course: Course, jobs: int, sandbox: bool, say: Callable[[str], N
     settings.sandbox &= sandbox
     limits = settings.limits(course)
     practice_trips()  # now, so that making them never counts against a student's time
-    for source in course.sources().values():
-        publish(course, source)
+    publish_all(course)
     markers = [Marker(course, name, limits) for name in course.sources()]
     work = [(m, student) for m in markers for student in course.students_with_work(m.assignment)]
     # Threads only wait for sandboxes. This thread alone writes, so the gradebook is never busy.
@@ -39,5 +38,5 @@ def _is_due(book: Gradebook, marker: Marker, student: str) -> bool:
     last = Result.load(course, name, student)
     if (last.inputs, last.grader) != marker.fingerprint(student):
         return True
-    copy = course.folder("autograded", student, name) / f"{name}.ipynb"
+    copy = course.notebook("autograded", student, name)
     return not last.problem and not (copy.is_file() and notebook_entry(book, name, student))

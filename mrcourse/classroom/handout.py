@@ -9,7 +9,7 @@ import nbformat
 
 from mrcourse import paths, release
 from mrcourse.classroom.course import Course
-from mrcourse.classroom.creation import TEMPLATES, publish
+from mrcourse.classroom.creation import TEMPLATES, publish_all
 from mrcourse.errors import BadInput
 from mrcourse.notebook_files import file_bytes, read_hints
 
@@ -21,8 +21,7 @@ def write_handout(course: Course, target: Path) -> None:
     if target.suffix.lower() != ".zip":
         raise BadInput(f"{target} must end in .zip.")
     files = dict(_files(course))
-    for source in course.sources().values():
-        publish(course, source)
+    publish_all(course)
     with (
         paths.writing(target) as scratch,
         zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as out,
@@ -36,7 +35,7 @@ def _files(course: Course) -> Iterator[tuple[str, bytes]]:
     yield "README.md", (TEMPLATES / "handout_readme.md").read_bytes()
     for name in ("start.py", "pyproject.toml", "environment.yml"):
         yield name, (paths.PROJECT_FILES / name).read_bytes()
-    for module in sorted([*paths.ROOT.glob("mrcourse/**/*.py"), *paths.WORKERS.glob("*.py")]):
+    for module in paths.code_files():
         if module.parent != TEMPLATES.parent:
             yield module.relative_to(paths.ROOT).as_posix(), module.read_bytes()
     for lesson in paths.lessons():

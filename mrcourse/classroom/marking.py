@@ -1,4 +1,4 @@
-"""Grade one submission. This touches no file and no gradebook, so many can run at once."""
+"""Grade one submission. This writes to no file and no gradebook, so many can run at once."""
 
 import hashlib
 import re
@@ -43,8 +43,7 @@ class Marker:
         self._sources = {name: read_notebook(path) for name, path in course.sources().items()}
         stubs = release.processed(self._source, *release.STEPS_BEFORE_SAVING).cells
         self._stubs = {grade_id(cell): cell for cell in stubs}
-        code = [*paths.ROOT.glob("mrcourse/**/*.py"), *paths.WORKERS.glob("*.py")]
-        self._grader = f"{digest_of(*sorted(code))} {limits.seconds:g} {limits.memory_gb:g}"
+        self._grader = f"{digest_of(*paths.code_files())} {limits.seconds:g} {limits.memory_gb:g}"
 
     def fingerprint(self, student: str) -> tuple[str, str]:
         return inputs_digest(

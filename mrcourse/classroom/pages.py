@@ -77,7 +77,7 @@ def _cells_to_show(course: Course, row: Standing) -> list[dict[str, Any]]:
     """The student's own cells and the tests' verdicts, but never the source of a test."""
     if row.problem:
         return []
-    copy = course.folder("autograded", row.student, row.assignment) / f"{row.assignment}.ipynb"
+    copy = course.notebook("autograded", row.student, row.assignment)
     shown = []
     for cell in read_notebook(copy).cells if copy.is_file() else ():
         name = grade_id(cell)

@@ -7,11 +7,9 @@ from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 
 from mrcourse import paths
-from mrcourse.classroom.attempts import HandedIn
+from mrcourse.classroom.attempts import TIMESTAMP, HandedIn
 from mrcourse.classroom.course import Course, digest_of
 from mrcourse.grading.submission import Unreadable
-
-TIMESTAMP = "timestamp.txt"
 
 
 @dataclass
@@ -56,5 +54,5 @@ def time_as_saved(time: datetime) -> bytes:
 
 
 def _filed_digest(course: Course, assignment: str, student: str) -> str:
-    notebook = course.folder("submitted", student, assignment) / f"{assignment}.ipynb"
+    notebook = course.notebook("submitted", student, assignment)
     return "link" if notebook.is_symlink() else digest_of(notebook)

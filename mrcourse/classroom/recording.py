@@ -5,9 +5,10 @@ from typing import Any
 from nbgrader.api import Gradebook, MissingEntry
 
 from mrcourse import paths
+from mrcourse.classroom.attempts import TIMESTAMP
 from mrcourse.classroom.course import Course
 from mrcourse.classroom.marking import Outcome
-from mrcourse.classroom.receipts import TIMESTAMP, time_as_saved
+from mrcourse.classroom.receipts import time_as_saved
 from mrcourse.classroom.results import Result
 from mrcourse.notebook_files import file_bytes, task_of
 
@@ -27,7 +28,7 @@ def record(course: Course, book: Gradebook, outcome: Outcome) -> None:
     if entry := notebook_entry(book, name, student):
         _update(entry, outcome, earlier)
         book.db.commit()
-    copy = course.folder("autograded", student, name) / f"{name}.ipynb"
+    copy = course.notebook("autograded", student, name)
     if outcome.notebook:
         paths.write_file(copy, file_bytes(outcome.notebook))
         stamp = copy.with_name(TIMESTAMP)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 
 from mrcourse import paths
-from mrcourse.classroom.attempts import files_in
+from mrcourse.classroom.attempts import TIMESTAMP, files_in
 from mrcourse.classroom.course import Course
 from mrcourse.grading.submission import Unreadable
 
@@ -38,7 +38,7 @@ def inputs_digest(course: Course, assignment: str, student: str, source_digest: 
     if (receipt := course.note_file("collected", assignment, student)).is_file():
         digest.update(receipt.read_bytes())
     for file in files_in(course.folder("submitted", student, assignment)):
-        if file.path.name == "timestamp.txt" or not file.is_clutter:
+        if file.path.name == TIMESTAMP or not file.is_clutter:
             digest.update(ascii((str(file.path), file.size, file.refusal)).encode())
             with suppress(Unreadable):
                 digest.update(file.content())

@@ -46,11 +46,14 @@ def standings(course: Course) -> Iterator[Standing]:
         work = {name: set(course.students_with_work(name)) for name in course.sources()}
         everyone = sorted({student.id for student in book.students}.union(*work.values()))
         for name, source in course.sources().items():
-            digest, points = source_digest(source), _points(read_notebook(source).cells)
+            cells = read_notebook(source).cells
+            digest, points = source_digest(source), _points(cells)
+            tests = {grade_id(cell) for cell in cells if is_test(cell)}
             for student in everyone if work[name] else ():
                 row = Standing(student, name, "missing", None, points[0], None, points[1])
                 if student in work[name]:
-                    _fill_in(row, course, book, _current_result(course, name, student, digest))
+                    result = _current_result(course, name, student, digest)
+                    _fill_in(row, course, book, result, tests)
                 yield row
 
 
@@ -76,13 +79,14 @@ def _not_graded(student: str, name: str) -> BadInput:
     )
 
 
-def _fill_in(row: Standing, course: Course, book: Gradebook, result: Result) -> None:
+def _fill_in(
+    row: Standing, course: Course, book: Gradebook, result: Result, tests: set[str | None]
+) -> None:
     if result.problem:
         row.status, row.problem, row.notes = "unreadable", result.problem, [result.problem]
         return
     if not (entry := notebook_entry(book, row.assignment, row.student)):
         raise _not_graded(row.student, row.assignment)
-    tests = {grade_id(c) for c in read_notebook(course.source(row.assignment)).cells if is_test(c)}
     for grade in entry.grades:
         is_marked = grade.auto_score is not None or grade.manual_score is not None
         row.marks[grade.name] = Mark(grade.score if is_marked else None, grade.max_score)

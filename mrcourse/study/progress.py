@@ -36,10 +36,11 @@ def forget(root: Path, assignment: str) -> None:
 def overview(root: Path) -> str:
     """Lessons and assignments, in the order in which to take them."""
     lines = []
+    follows = {source: paths.lesson_before(source) for source in paths.exercise_sources()}
     for lesson in paths.lessons():
         lines.append(f"{lesson.stem:<32}{_status(root / 'notebooks' / lesson.name)}")
-        for source in paths.exercise_sources():
-            if lesson.name.startswith(paths.lesson_before(source)):
+        for source, number in follows.items():
+            if lesson.name.startswith(number):
                 lines.append(
                     f"   {source.stem:<29}{_status(root / exercise_path(source.stem), root)}"
                 )
