@@ -21,6 +21,11 @@ def map_words(line: str) -> list[tuple[str, int]]:
     return [(word, 1) for word in tokenize(line)]
 
 
+def combine_counts(word: str, counts: list[int]) -> list[tuple[str, int]]:
+    """Combine: one pair in place of many, under the same key."""
+    return [(word, sum(counts))]
+
+
 def reduce_counts(word: str, counts: list[int]) -> int:
     """Reduce: add up all that was emitted for one word."""
     return sum(counts)

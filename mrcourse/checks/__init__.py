@@ -2,6 +2,7 @@
 
 from mrcourse.checks.aggregate import check_aggregate
 from mrcourse.checks.evidence import Claim
+from mrcourse.checks.jobs import check_job
 from mrcourse.checks.verdict import CheckFailed
 
-__all__ = ["CheckFailed", "Claim", "check_aggregate"]
+__all__ = ["CheckFailed", "Claim", "check_aggregate", "check_job"]

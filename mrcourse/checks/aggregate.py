@@ -38,11 +38,11 @@ def check_aggregate(
     cases = varied_splits(values, 300, seed=0)
     if keep_order:
         cases = (replace(case, arrival=()) for case in cases)
-    return f"equal to serial on all {Job.on_lists(*functions).verify(cases)} splits tried."
+    return f"equal to serial on all {Aggregate.on_lists(*functions).verify(cases)} splits tried."
 
 
 @dataclass
-class Job:
+class Aggregate:
     map_all: Callable[[list[list[Any]]], list[Any]]  # partitions to partials
     merge: Answer
     finish: Callable[[Any], Any]
@@ -54,12 +54,14 @@ class Job:
         "With one partition and no merge, finishing the partial must give the result."
     )
     laws_taught: bool = True  # before lesson 05, a message must not use their names
+    # For an estimate: given the truth and the result, it returns the truth if that is near enough.
+    forgive: Callable[[Any, Any], Any] = lambda expected, actual: actual
     _tuples_joined: set[bool] = field(default_factory=set)  # did merge put them end to end?
 
     @classmethod
     def on_lists(
         cls, partial: Answer, merge: Answer, finish: Callable[[Any], Any], serial: Serial
-    ) -> "Job":
+    ) -> "Aggregate":
         def map_all(partitions: list[list[Any]]) -> list[Any]:
             return [partial(copy.deepcopy(rows)) for rows in partitions]
 
@@ -75,6 +77,7 @@ class Job:
     def examine(self, split: Split) -> None:
         actual = plain(self.finish(self.whole(split)))
         expected = plain(self.serial(copy.deepcopy(split.rows)))
+        actual = self.forgive(expected, actual)
         if not same(expected, actual):
             suspects = [*self.suspects, *usual_suspects(self.serial)]
             raise Wrong(

@@ -16,7 +16,8 @@ from mrcourse.engine.worker_magic import is_learners
 
 Function = Callable[..., Any]
 # The course's functions that an answer may call. They fetch input, and solve no task.
-HELPERS = {"read_partition", "tokenize", "where_am_i"}
+HELPERS = {"read_partition", "stable_hash", "tokenize", "where_am_i"}
+HELPER_MODULES = {"mrcourse.checks.assignments.safe_retries.disk"}
 SOLVERS = ("workers.", "mrcourse.checks.", "mrcourse.engine.", "mrcourse.summary.")
 WATCHED_CALLS = 5  # watching slows a call down, and the first few tell enough
 
@@ -88,9 +89,14 @@ class Answer:
         if event != "call" or frame.f_back is None or frame.f_code.co_name in HELPERS:
             return
         module, caller = (f.f_globals.get("__name__", "") for f in (frame, frame.f_back))
-        by_learner = caller == __name__ or is_learners(caller)
+        by_learner = caller == __name__ != module or is_learners(caller)
         is_function = frame.f_code.co_name.isidentifier()  # not an import or a comprehension
-        if by_learner and is_function and module.startswith(SOLVERS):
+        if (
+            by_learner
+            and is_function
+            and module.startswith(SOLVERS)
+            and module not in HELPER_MODULES
+        ):
             self._borrowed.append(f"{module}.{frame.f_code.co_name}")
 
     def _refuse_borrowed_work(self) -> None:

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from mrcourse.checks.reading import Section
+from mrcourse.checks.reading import Cause, Section
 from mrcourse.checks.search import search
 from mrcourse.checks.splits import Split, describe_split
 from mrcourse.checks.suspects import Suspect, has_alibi, matching
 from mrcourse.checks.values import contrast, plain, same
 from mrcourse.checks.verdict import Wrong
 
+Mistakes = dict[str, Callable[[list[Any]], Any]]  # a cause, and the result that it would give
 PANDAS_EFFORT = 30  # each case costs milliseconds, and a check should take a second or two
 
 
@@ -49,3 +50,28 @@ def verify_step(
         wrong.causes = [cause for cause in wrong.causes if cause not in cleared]
 
     return search(cases, examine, explain, effort)
+
+
+def verify_records(
+    inputs: Iterable[Split],
+    answer: Callable[[list[Any]], Any],
+    definition: Callable[[list[Any]], Any],
+    rule: str,
+    reread: Section,
+    mistakes: Mistakes,
+    legend: str = "",
+) -> None:
+    def on_rows(function: Callable[[list[Any]], Any]) -> Callable[[Split], Any]:
+        return lambda split: function(split.rows)
+
+    verify_step(
+        inputs,
+        on_rows(answer),
+        on_rows(definition),
+        rule=rule,
+        reread=reread,
+        legend=legend,
+        suspects=[Suspect(Cause(text), on_rows(result)) for text, result in mistakes.items()],
+        partitioned=False,
+        effort=200,
+    )

@@ -11,7 +11,7 @@ from functools import reduce
 from itertools import combinations, combinations_with_replacement
 from typing import Any
 
-from mrcourse.checks.aggregate import Job
+from mrcourse.checks.aggregate import Aggregate
 from mrcourse.checks.reading import Cause, Section
 from mrcourse.checks.splits import Split
 from mrcourse.checks.suspects import Serial, Suspect
@@ -42,9 +42,9 @@ class Statistic:
     extremes: Sequence[Any] = ()  # beyond any limit that an answer might assume
 
 
-def verify_repeats_are_free(job: Job, statistic: Statistic) -> None:
+def verify_repeats_are_free(aggregate: Aggregate, statistic: Statistic) -> None:
     small, large = (
-        _partial_size(job, [statistic.nth_value(n % 7) for n in range(rows)])
+        _partial_size(aggregate, [statistic.nth_value(n % 7) for n in range(rows)])
         for rows in (SMALL, LARGE)
     )
     if large > small + SPARE_BYTES:
@@ -59,7 +59,7 @@ def verify_repeats_are_free(job: Job, statistic: Statistic) -> None:
         )
 
 
-def verify_results_suffice(job: Job, statistic: Statistic) -> None:
+def verify_results_suffice(aggregate: Aggregate, statistic: Statistic) -> None:
     """The evidence for A: a working partial that holds nothing but its partition's result."""
     partitions = [
         list(rows)
@@ -67,7 +67,7 @@ def verify_results_suffice(job: Job, statistic: Statistic) -> None:
         for rows in combinations_with_replacement(statistic.values, size)
     ]
     seen: dict[str, tuple[list[Any], Any]] = {}
-    for rows, partial in zip(partitions, map(plain, job.map_all(partitions)), strict=True):
+    for rows, partial in zip(partitions, map(plain, aggregate.map_all(partitions)), strict=True):
         result = show(plain(statistic.serial(rows)))
         twin, twins_partial = seen.setdefault(result, (rows, partial))
         if not same(twins_partial, partial):
@@ -83,8 +83,8 @@ def verify_results_suffice(job: Job, statistic: Statistic) -> None:
             )
 
 
-def verify_bounded(job: Job, statistic: Statistic) -> None:
-    small, large = _sizes_on_distinct_values(job, statistic)
+def verify_bounded(aggregate: Aggregate, statistic: Statistic) -> None:
+    small, large = _sizes_on_distinct_values(aggregate, statistic)
     if large > small + SPARE_BYTES:
         raise Wrong(
             "You claim B, but your partial is not of bounded size.",
@@ -95,9 +95,9 @@ def verify_bounded(job: Job, statistic: Statistic) -> None:
         )
 
 
-def verify_unbounded(job: Job, statistic: Statistic) -> None:
+def verify_unbounded(aggregate: Aggregate, statistic: Statistic) -> None:
     """C says that no value may be forgotten. Look for two partitions that show otherwise."""
-    _sizes_on_distinct_values(job, statistic)
+    _sizes_on_distinct_values(aggregate, statistic)
     values = sorted({statistic.nth_value(n) for n in range(PROBED_VALUES)})
     if len(values) < PROBED_VALUES:
         raise Wrong(
@@ -161,24 +161,24 @@ def _data_sets(witness: Any, statistic: Statistic) -> list[list[list[Any]]]:
     return [first, second]
 
 
-def _sizes_on_distinct_values(job: Job, statistic: Statistic) -> list[int]:
+def _sizes_on_distinct_values(aggregate: Aggregate, statistic: Statistic) -> list[int]:
     # 1999 is prime, so this visits each value once, in a scattered order.
     return [
-        _partial_size(job, [statistic.nth_value(n * 1999 % rows) for n in range(rows)])
+        _partial_size(aggregate, [statistic.nth_value(n * 1999 % rows) for n in range(rows)])
         for rows in (SMALL, LARGE)
     ]
 
 
-def _partial_size(job: Job, rows: list[Any]) -> int:
+def _partial_size(aggregate: Aggregate, rows: list[Any]) -> int:
     """Bytes to send, as a pickle. A small partial counts only if it is also right."""
     pieces = len(rows) // 100  # more rows mean more merges too, which must not add to the size
-    partials = job.map_all([rows[start::pieces] for start in range(pieces)])
-    whole = reduce(job.merge, partials)
+    partials = aggregate.map_all([rows[start::pieces] for start in range(pieces)])
+    whole = reduce(aggregate.merge, partials)
     try:
         size = len(pickle.dumps(plain(whole)))
     except (pickle.PicklingError, AttributeError, TypeError) as error:
         raise Wrong("Your partial could not be sent to another process.", got=str(error)) from None
-    expected, actual = plain(job.serial(rows)), plain(job.finish(whole))
+    expected, actual = plain(aggregate.serial(rows)), plain(aggregate.finish(whole))
     if not same(expected, actual):
         raise Wrong(
             f"The result is right on small data, and wrong on {len(rows):,} rows.",

@@ -33,12 +33,12 @@ def causes_of_error(error: BaseException) -> list[Cause]:
     return [Cause(cause) for pattern, cause in _BY_ERROR.items() if re.search(pattern, text)]
 
 
-def certain_causes(answers: Iterable[Any]) -> Iterator[Cause]:
+def certain_causes(answers: Iterable[Any], needs_return: bool) -> Iterator[Cause]:
     """Slips that spoil a function whatever else it does."""
     for function, nodes in _parsed(answers):
         name = function.__name__
         returned = [n.value for n in nodes if isinstance(n, ast.Return | ast.Yield | ast.YieldFrom)]
-        if not returned and not any(isinstance(node, ast.Raise) for node in nodes):
+        if needs_return and not returned and not any(isinstance(node, ast.Raise) for node in nodes):
             yield Cause(f"`{name}` has no `return`, so it gives None.")
         for call in returned:
             method = getattr(getattr(call, "func", None), "attr", None)

@@ -28,6 +28,21 @@ class Section(Enum):
     TOLERANCE = ("06", "How close is close enough")
     CENTS = ("06", "Whole cents")
     MISSING = ("06", "Agreeing and both wrong")
+    PARTITIONER = ("07", "A stable partitioner")
+    SHUFFLE_COST = ("07", "The shuffle is the cost")
+    COMBINER_RUNS = ("07", "Zero, one or many times")
+    SCHEDULES = ("07", "Schedules")
+    REDUCE_SIDE_JOIN = ("09", "A reduce-side join")
+    UNMATCHED = ("09", "Unmatched and repeated keys")
+    BROADCAST = ("09", "A broadcast join")
+    SALTING = ("09", "Salting a hot key")
+    VALUE_COUNTS = ("10", "An exact median from counts")
+    DISTINCT = ("10", "Distinct counts")
+    SKETCHES = ("10", "HyperLogLog")
+    ONE_ATTEMPT = ("11", "One committed attempt")
+    ATOMIC = ("11", "Atomic output")
+    REPEATABLE = ("11", "Repeatable tasks")
+    TWO_STAGES = ("12", "A job in two stages")
 
     def __str__(self) -> str:
         lesson, title = self.value

@@ -91,7 +91,6 @@ class _Shrinker:
         import hypothesis  # slow to import, and needed only now
         from hypothesis import strategies as st
 
-        hypothesis.configuration.set_hypothesis_home_dir(_HYPOTHESIS_HOME.name)
         by_text = {repr(row): row for row in rows}
         simplest_first = [by_text[text] for text in sorted(by_text, key=lambda t: (len(t), t))]
         partition = st.lists(
@@ -103,7 +102,9 @@ class _Shrinker:
         plan = st.just(self._best.arrival), st.just(self._best.joins)
         cases = st.builds(Split, partitions.filter(any), *plan)
         settings = hypothesis.settings(max_examples=self._effort, database=None, deadline=None)
-        with suppress(hypothesis.errors.HypothesisException):
+        # Hypothesis keeps caches, which do not belong beside the learner's notebook.
+        with tempfile.TemporaryDirectory() as home, suppress(hypothesis.errors.HypothesisException):
+            hypothesis.configuration.set_hypothesis_home_dir(home)
             hypothesis.find(cases, self._try, settings=settings, random=random.Random(0))
 
     def _try(self, case: Split) -> bool:
@@ -114,7 +115,3 @@ class _Shrinker:
         if failed and case.size() < self._best.size():
             self._best = case
         return failed
-
-
-# Hypothesis keeps caches, which do not belong beside the learner's notebook.
-_HYPOTHESIS_HOME = tempfile.TemporaryDirectory(prefix="mrcourse-hypothesis-")

@@ -9,6 +9,7 @@ from typing import ParamSpec
 from mrcourse.checks.inspection import certain_causes, possible_causes
 from mrcourse.checks.quiet import chatter_collected
 from mrcourse.checks.reading import Cause, Section
+from mrcourse.engine.records.schedule import CALM, Schedule
 from mrcourse.errors import CourseError
 
 Arguments = ParamSpec("Arguments")
@@ -30,6 +31,8 @@ class Wrong(Exception):
     causes: list[Cause] = field(default_factory=list)  # the likeliest first
     reread: Section | None = None
     case: list[str] = field(default_factory=list)  # the input, ready to print
+    schedule: Schedule = CALM  # under which a job went wrong
+    needs_return: bool = True  # False when an answer is judged by what it does
 
     def report(self) -> str:
         cause = self.causes[0] if self.causes else Cause("")
@@ -68,7 +71,11 @@ def check(function: Callable[Arguments, str]) -> Callable[Arguments, None]:
                 confirmed = function(*args, **kwargs)
         except Wrong as wrong:
             if not isinstance(wrong, NoCaseNeeded):
-                wrong.causes = [*certain_causes(args), *wrong.causes, *possible_causes(args)]
+                wrong.causes = [
+                    *certain_causes(args, wrong.needs_return),
+                    *wrong.causes,
+                    *possible_causes(args),
+                ]
             raise CheckFailed(wrong.report()) from None
         print(f"Passed: {confirmed}")
 

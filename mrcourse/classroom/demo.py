@@ -9,7 +9,13 @@ from mrcourse import paths, release
 from mrcourse.classroom.course import Course
 from mrcourse.notebook_files import file_bytes, grade_id, is_answer, read_notebook, without_markers
 
-SLIPS = {"sorted(": "list(", ">=": ">", "round(": "int(", "dropna=False": "dropna=True"}
+SLIPS = {
+    "sorted(": "list(",
+    ">=": ">",
+    "round(": "int(",
+    "dropna=False": "dropna=True",
+    "-{attempt}": "",
+}
 
 
 def add_samples(course: Course) -> None:

@@ -1,6 +1,6 @@
-"""What lessons show: figures, traces, and numbers measured on the learner's machine."""
+"""What lessons show: figures, steps, and numbers measured on the learner's machine."""
 
 from mrcourse.display.measure import measured
-from mrcourse.display.steps import trace
+from mrcourse.display.steps import step_through
 
-__all__ = ["measured", "trace"]
+__all__ = ["measured", "step_through"]

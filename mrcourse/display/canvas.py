@@ -1,7 +1,10 @@
 """The look that all figures share, and the boxes and arrows that diagrams are made of."""
 
+from typing import Any
+
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
 
 # From Okabe and Ito's palette, which people with colour blindness can tell apart.
 BLUE, ORANGE, GREEN, RED, PURPLE = "#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7"
@@ -35,7 +38,8 @@ def blank(axes: Axes, columns: float, rows: float) -> None:
 
 def box(axes: Axes, at: Point, text: object, colour: str, size: float = 9) -> None:
     frame = {"boxstyle": "round,pad=0.35", "facecolor": colour, "edgecolor": GREY, "lw": 0.6}
-    axes.text(*at, literal(text), ha="center", va="center", fontsize=size, color=INK, bbox=frame)
+    placing: dict[str, Any] = {"ha": "center", "va": "center", "multialignment": "left"}
+    axes.text(*at, literal(text), fontsize=size, color=INK, bbox=frame, **placing)
 
 
 def heading(axes: Axes, at: Point, text: str) -> None:
@@ -53,5 +57,11 @@ def spread(count: int, top: float, bottom: float) -> list[float]:
 
 
 def literal(text: object) -> str:
-    """Between two dollar signs, matplotlib would read text as a formula."""
-    return str(text).replace("$", r"\$")
+    """Text that is drawn as it stands. A sign that the font lacks is shown by its code."""
+    font = get_font(findfont(FontProperties()))
+    signs = (s if s == "\n" or font.get_char_index(ord(s)) else ascii(s)[1:-1] for s in str(text))
+    return "".join(signs).replace("$", r"\$")  # between two of these lies a formula
+
+
+def clipped(text: object, width: int) -> str:
+    return str(text) if len(str(text)) <= width else f"{str(text)[: width - 1]}…"

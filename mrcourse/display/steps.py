@@ -1,44 +1,63 @@
-"""A small job, step by step."""
+"""Step through a small job. Radio buttons and a style sheet do it, so there is no script."""
 
-import html
-from collections.abc import Iterable
-from typing import Any
+import uuid
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from mrcourse.engine.phases import Mapper, Reducer, emit, shuffle
+from jinja2 import Environment, PackageLoader
 
-HEADINGS = ("step", "output", "state afterwards")
+from mrcourse.engine import Trace
+from mrcourse.engine.records.attempts import committed
+from mrcourse.engine.records.log import MOST_STEPS, Step
+from mrcourse.errors import BadInput
+
+MOST_FRAMES = 150
+_TEMPLATES = Environment(loader=PackageLoader("mrcourse.display"), autoescape=True)
+_CALLED = {"map": "mapper", "combine": "combiner", "reduce": "reducer"}
+_DONE = {"send": "address each pair to a reducer", "shuffle": "shuffle: gather the pairs by key"}
 
 
-class Steps:
-    """A table in which nothing is cut short, and every key is shown as text."""
+@dataclass(frozen=True)
+class Frame:
+    task: str
+    action: str
+    output: str
+    state: dict[str, list[str]]  # what every task holds afterwards
 
-    def __init__(self, rows: list[tuple[str, str, str]]) -> None:
-        self.rows = rows
+
+@dataclass(frozen=True, repr=False)
+class Stepper:
+    frames: list[Frame]
 
     def __repr__(self) -> str:
-        return "\n".join(" | ".join(row) for row in [HEADINGS, *self.rows])
+        rows = [(f.task, f.action, f.output, "; ".join(f.state[f.task])) for f in self.frames]
+        return "\n".join(map(" | ".join, [("task", "step", "output", "state"), *rows]))
 
     def _repr_html_(self) -> str:
-        body = "".join(_html_row(row, "<td {}><code>{}</code></td>") for row in self.rows)
-        return f"<table>{_html_row(HEADINGS, '<th {}>{}</th>')}{body}</table>"
+        name = f"steps-{uuid.uuid4().hex[:12]}"  # a page may hold several of these
+        return _TEMPLATES.get_template("stepper.html").render(name=name, frames=self.frames)
 
 
-def trace(records: Iterable[Any], mapper: Mapper, reducer: Reducer) -> Steps:
-    """Run the job, and note what each step returns and what is left afterwards."""
-    rows, pairs = [], []
-    for record in records:
-        emitted = emit(mapper, record)
-        pairs += emitted
-        rows.append((f"map({record!r})", repr(emitted), f"pairs waiting: {len(pairs)}"))
-    groups = shuffle(pairs)
-    rows.append(("shuffle", repr(groups), f"keys waiting: {len(groups)}"))
-    for done, (key, values) in enumerate(groups.items(), start=1):
-        step = f"reduce({key!r}, {values!r})"
-        state = f"keys waiting: {len(groups) - done}, done: {done}"
-        rows.append((step, repr(reducer(key, values)), state))
-    return Steps(rows)
+def step_through(trace: Trace) -> Stepper:
+    """Every call in the job's committed attempts, with its output and the state afterwards."""
+    frames = list(_frames(trace)) if trace.is_small else []
+    if not trace.is_small or len(frames) > MOST_FRAMES:
+        raise BadInput(
+            f"This job is too large to step through. The limits are {MOST_STEPS} steps and "
+            f"{MOST_STEPS} pairs in a task, and {MOST_FRAMES} steps in all. Give it fewer records."
+        )
+    return Stepper(frames)
 
 
-def _html_row(texts: Iterable[str], cell: str) -> str:
-    left = 'style="text-align:left"'
-    return "<tr>" + "".join(cell.format(left, html.escape(text)) for text in texts) + "</tr>"
+def _frames(trace: Trace) -> Iterator[Frame]:
+    attempts = committed(trace.attempts)
+    state: dict[str, list[str]] = {attempt.task: [] for attempt in attempts}
+    for attempt in attempts:
+        for step in attempt.log.steps:
+            if step.kind != "send" or trace.job.reducers > 1:  # one reducer leaves no choice
+                state = state | {attempt.task: step.holding}
+                yield Frame(attempt.task, _action(step), step.returned, state)
+
+
+def _action(step: Step) -> str:
+    return _DONE.get(step.kind) or f"{_CALLED[step.kind]}({step.given})"

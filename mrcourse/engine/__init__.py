@@ -1,8 +1,28 @@
-"""Running work: a map over tasks, in real processes, and the merge of its partials."""
+"""Running work: a map over tasks in real processes, and a model of a whole MapReduce system."""
 
 from mrcourse.engine.phases import map_reduce, shuffle
 from mrcourse.engine.pickling import NotImportable
-from mrcourse.engine.pool import SpawnPool
+from mrcourse.engine.pool import SpawnPool, WorkerError
+from mrcourse.engine.records.driver import JobFailed, run_job
+from mrcourse.engine.records.job import Job, split_into, stable_partitioner
+from mrcourse.engine.records.schedule import Schedule
+from mrcourse.engine.records.trace import Trace
 from mrcourse.engine.runner import TaskFailed, map_tasks, run
 
-__all__ = ["NotImportable", "SpawnPool", "TaskFailed", "map_reduce", "map_tasks", "run", "shuffle"]
+__all__ = [
+    "Job",
+    "JobFailed",
+    "NotImportable",
+    "Schedule",
+    "SpawnPool",
+    "TaskFailed",
+    "Trace",
+    "WorkerError",
+    "map_reduce",
+    "map_tasks",
+    "run",
+    "run_job",
+    "shuffle",
+    "split_into",
+    "stable_partitioner",
+]

@@ -11,10 +11,18 @@ Reducer = Callable[[Any, list[Any]], Any]
 
 def emit(mapper: Mapper, record: Any) -> list[Pair]:
     """Call the mapper on one record."""
-    pairs = mapper(record)
-    if pairs is None or isinstance(pairs, tuple):
-        raise TypeError(f"A mapper returns a list, as in [(key, value)]. It returned {pairs!r}.")
-    return list(pairs)
+    return checked_pairs(mapper(record), "mapper")
+
+
+def checked_pairs(returned: Any, role: str) -> list[Pair]:
+    """Refuse anything else, because even the word "to" could be unpacked as a pair."""
+    if hasattr(returned, "__iter__") and not isinstance(returned, (tuple, str)):
+        returned = list(returned)
+        if all(isinstance(pair, (tuple, list)) and len(pair) == 2 for pair in returned):
+            return returned
+    raise TypeError(
+        f"A {role} returns a list, as in [(key, value)]. It returned {returned!r:.200}."
+    )
 
 
 def shuffle(pairs: Iterable[Pair]) -> dict[Any, list[Any]]:

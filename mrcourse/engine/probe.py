@@ -1,10 +1,11 @@
-"""A mapper that reports where it ran. It is light to import, so a pool of them starts fast."""
+"""What the checker runs in new processes. It is light to import, so that they start fast."""
 
 import multiprocessing
 import os
 import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 PATIENCE = 10  # seconds; only a job that runs one task at a time waits this long
 
@@ -13,6 +14,11 @@ class Visit(NamedTuple):
     task: tuple[str, int]
     process_kind: str  # such as SpawnProcess
     had_company: bool
+
+
+def results_of(function: Callable[..., Any], calls: list[tuple[Any, ...]]) -> list[Any]:
+    results = (function(*call) for call in calls)
+    return [list(result) if isinstance(result, Iterator) else result for result in results]
 
 
 def where_am_i(task: tuple[str, int]) -> Visit:

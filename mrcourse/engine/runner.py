@@ -25,6 +25,7 @@ class TaskFailed(CourseError):
     """`task` is the task that failed, and `__cause__` what it raised, if that is known."""
 
     task: Any = None
+    reason: str = ""
 
 
 class Interrupted(KeyboardInterrupt):
@@ -68,23 +69,28 @@ def map_tasks(
 def _mapping(
     mapper: Callable[[Task], Partial], tasks: list[Task], engine: Engine, workers: int | None
 ) -> Iterator[Iterator[Partial]]:
+    with opened(engine, workers) as running:
+        if isinstance(running, Executor):
+            with closing(_in_task_order(running, mapper, tasks)) as partials:
+                yield partials
+        else:
+            yield (_result(functools.partial(mapper, t), tasks, i) for i, t in enumerate(tasks))
+
+
+@contextmanager
+def opened(engine: Engine, workers: int | None) -> Iterator[Engine]:
+    """The engine, ready for any number of maps. What was started here is stopped afterwards."""
     if workers is not None and workers < 1:
         raise BadInput(f"A job needs at least one worker, not {workers}.")
-    if engine == "serial":
-        yield (_result(functools.partial(mapper, task), tasks, i) for i, task in enumerate(tasks))
-        return
     try:
-        with (
-            _executor(engine, workers or os.cpu_count() or 1) as executor,
-            closing(_in_task_order(executor, mapper, tasks)) as partials,
-        ):
-            yield partials
+        with _started(engine, workers or os.cpu_count() or 1) as running:
+            yield running
     except KeyboardInterrupt:
         raise Interrupted("the job was stopped before it finished, and has no result.") from None
 
 
-def _executor(engine: str | Executor, workers: int) -> AbstractContextManager[Executor]:
-    if isinstance(engine, Executor):
+def _started(engine: Engine, workers: int) -> AbstractContextManager[Engine]:
+    if engine == "serial" or isinstance(engine, Executor):
         return nullcontext(engine)
     if engine not in EXECUTORS:
         raise BadInput(
@@ -122,5 +128,5 @@ def _failure(tasks: list[Task], index: int, reason: str) -> TaskFailed:
     brief = reprlib.Repr()
     brief.maxstring = brief.maxother = 200
     failure = TaskFailed(f"tasks[{index}], {brief.repr(tasks[index])}, failed.\n{reason}")
-    failure.task = tasks[index]
+    failure.task, failure.reason = tasks[index], reason
     return failure

@@ -6,6 +6,7 @@ and its pool can never disagree about which version of a function is meant.
 
 import atexit
 import builtins
+import functools
 import hashlib
 import importlib
 import shutil
@@ -31,15 +32,19 @@ class WorkerCellError(CourseError):
     """The cell cannot stand alone as a module."""
 
 
-def register(shell: Any) -> None:
-    # Outside the course's folders, so that no answer is ever left beside a notebook.
+@functools.cache
+def _cell_folder() -> Path:
+    """Outside the course's folders, so that no answer is ever left beside a notebook."""
     folder = Path(tempfile.mkdtemp(prefix="mrcourse-cells-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     sys.path.append(str(folder))  # a spawned process is given its parent's sys.path
+    return folder
 
+
+def register(shell: Any) -> None:
     def worker(line: str, cell: str) -> None:
         """Make this cell's functions importable by spawned processes."""
-        _run_as_module(cell, folder, shell)
+        _run_as_module(cell, _cell_folder(), shell)
 
     shell.register_magic_function(worker, "cell", "worker")
     # IPython reads a %%worker in mid-cell as the line magic "%worker".

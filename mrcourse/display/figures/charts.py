@@ -5,7 +5,7 @@ from itertools import cycle
 from typing import Any
 
 import pandas as pd
-from matplotlib.ticker import PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import NullFormatter, PercentFormatter, StrMethodFormatter
 
 from mrcourse.display.canvas import BLUE, GREEN, ORANGE, PALE_BLUE, PURPLE, chart, literal
 from mrcourse.display.picture import Picture
@@ -14,7 +14,9 @@ from mrcourse.errors import BadInput
 COLOURS = (BLUE, ORANGE, GREEN, PURPLE)
 
 
-def bars(values: Mapping[Any, float] | pd.Series, title: str, unit: str) -> Picture:
+def bars(
+    values: Mapping[Any, float] | pd.Series, title: str, unit: str, *, measured: bool = False
+) -> Picture:
     """One labelled bar for each entry, from the top down."""
     if not len(values):
         raise BadInput(f"There is nothing to draw for {title!r}.")
@@ -26,8 +28,11 @@ def bars(values: Mapping[Any, float] | pd.Series, title: str, unit: str) -> Pict
     axes.set_yticks(range(len(labels)), map(literal, labels))
     axes.set(xlabel=unit, ylim=(len(labels) - 0.4, -0.6))
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
-    axes.locator_params("x", nbins=6, integer=True)
+    axes.locator_params("x", nbins=6, integer=not measured)
     axes.margins(x=0.12)
+    if measured:
+        alt = f"Bar chart. {title}, in {unit} on this machine: {'; '.join(labels)}."
+        return Picture(figure, alt, measured=True)
     entries = "; ".join(f"{label}, {text}" for label, text in zip(labels, texts, strict=True))
     return Picture(figure, f"Bar chart. {title}, in {unit}: {entries}.")
 
@@ -64,7 +69,13 @@ def ranges(triples: Mapping[str, Sequence[float]], title: str, unit: str) -> Pic
 
 
 def curves(
-    series: Mapping[str, Mapping[int, float]], title: str, x: str, y: str, *, log: bool = False
+    series: Mapping[str, Mapping[int, float]],
+    title: str,
+    x: str,
+    y: str,
+    *,
+    log: bool = False,
+    measured: bool = False,
 ) -> Picture:
     """One line for each named {x: y}."""
     figure, axes = chart(title)
@@ -81,7 +92,11 @@ def curves(
         axes.set_xticks(places)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
+        axis.set_minor_formatter(NullFormatter())
     axes.legend(frameon=False)
+    if measured:
+        alt = f"Line chart of {y} against {x} on this machine. {title}: {'; '.join(series)}."
+        return Picture(figure, alt, measured=True)
     ends = "; ".join(
         f"{name} goes from {points[min(points)]:,.0f} to {points[max(points)]:,.0f}"
         for name, points in series.items()

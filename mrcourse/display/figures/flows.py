@@ -1,6 +1,5 @@
 """Diagrams of data on its way through a job."""
 
-import textwrap
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -112,4 +111,4 @@ def _fields(record: object) -> object:
 
 
 def _short(value: object) -> str:
-    return textwrap.shorten(str(value), 26, placeholder=" …")
+    return canvas.clipped(value, 26)

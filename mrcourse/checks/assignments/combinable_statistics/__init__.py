@@ -1,7 +1,7 @@
 """Checks for combinable_statistics."""
 
 from mrcourse.checks import evidence
-from mrcourse.checks.aggregate import Job
+from mrcourse.checks.aggregate import Aggregate
 from mrcourse.checks.answer import Answer, Function
 from mrcourse.checks.assignments.combinable_statistics.wish_list import STATISTICS
 from mrcourse.checks.evidence import Claim, Statistic
@@ -30,19 +30,19 @@ def claim_holds(
             got=repr(claimed),
         )
     try:
-        job = _verified_job(statistic, partial, merge, finish, seed)
+        aggregate = _verified_job(statistic, partial, merge, finish, seed)
     except Wrong:
         raise Wrong(
             "A claim rests on a working partial, merge and finish. Pass the test above first."
         ) from None
     if kind == "A":
-        evidence.verify_results_suffice(job, statistic)
+        evidence.verify_results_suffice(aggregate, statistic)
         return "class A. Your partial holds just the finished result, and it merges."
     evidence.verify_witness(claimed.witness, statistic)
     if kind == "B":
-        evidence.verify_bounded(job, statistic)
+        evidence.verify_bounded(aggregate, statistic)
         return "class B. Your witness rules out A, and your partial stops growing."
-    evidence.verify_unbounded(job, statistic)
+    evidence.verify_unbounded(aggregate, statistic)
     return (
         "class C. Your witness rules out A, and the checker found no value that can be forgotten."
     )
@@ -56,9 +56,9 @@ def _cases(statistic: Statistic, seed: int) -> list[Split]:
 
 def _verified_job(
     statistic: Statistic, partial: Function, merge: Function, finish: Function, seed: int
-) -> Job:
-    job = Job.on_lists(Answer(partial), Answer(merge), Answer(finish), statistic.serial)
-    job.suspects = statistic.suspects
-    job.verify(_cases(statistic, seed))
-    evidence.verify_repeats_are_free(job, statistic)
-    return job
+) -> Aggregate:
+    aggregate = Aggregate.on_lists(Answer(partial), Answer(merge), Answer(finish), statistic.serial)
+    aggregate.suspects = statistic.suspects
+    aggregate.verify(_cases(statistic, seed))
+    evidence.verify_repeats_are_free(aggregate, statistic)
+    return aggregate

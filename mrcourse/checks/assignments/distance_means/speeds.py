@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from mrcourse.checks.aggregate import Job
+from mrcourse.checks.aggregate import Aggregate
 from mrcourse.checks.answer import Answer, Function
 from mrcourse.checks.direct import PANDAS_EFFORT
 from mrcourse.checks.frames import ZONE
@@ -82,8 +82,8 @@ def _speeds(
 
 @check
 def speed_of_clean_trips(mapper: Function, merge: Function, finish: Function, seed: int = 0) -> str:
-    with _job(mapper, merge, finish) as job:
-        job.verify([Split([CLEAN_TRIPS]), *varied_splits(CLEAN_TRIPS, 8, seed, most=1)])
+    with _job(mapper, merge, finish) as aggregate:
+        aggregate.verify([Split([CLEAN_TRIPS]), *varied_splits(CLEAN_TRIPS, 8, seed, most=1)])
     return "total miles over total hours, for each zone and pickup hour."
 
 
@@ -93,10 +93,10 @@ def speed_leaves_out_dirt(
 ) -> str:
     alone = [Split([[trip]]) for trip in EDGE_TRIPS[: len(EDGES)]]
     mixed = varied_splits(CLEAN_TRIPS + EDGE_TRIPS, 6, seed, most=1)
-    with _job(mapper, merge, finish) as job:
-        job.verify([Split([CLEAN_TRIPS[:1]])])
-        job.one_partition_rule = RULES
-        job.verify([*alone, Split([CLEAN_TRIPS[:2] + EDGE_TRIPS]), *mixed])
+    with _job(mapper, merge, finish) as aggregate:
+        aggregate.verify([Split([CLEAN_TRIPS[:1]])])
+        aggregate.one_partition_rule = RULES
+        aggregate.verify([*alone, Split([CLEAN_TRIPS[:2] + EDGE_TRIPS]), *mixed])
     return "exactly the trips that break a rule are left out."
 
 
@@ -104,8 +104,8 @@ def speed_leaves_out_dirt(
 def speed_on_any_split(mapper: Function, merge: Function, finish: Function, seed: int = 0) -> str:
     one, other, elsewhere = CLEAN_TRIPS[0], CLEAN_TRIPS[1], CLEAN_TRIPS[-1]
     fixed = [[[one], [other, other]], [[one], [elsewhere]], [[], [], [one]], [[one], []]]
-    with _job(mapper, merge, finish) as job:
-        job.verify([*map(Split, fixed), *varied_splits(CLEAN_TRIPS, 12, seed, most=3)])
+    with _job(mapper, merge, finish) as aggregate:
+        aggregate.verify([*map(Split, fixed), *varied_splits(CLEAN_TRIPS, 12, seed, most=3)])
     return "the same speeds however the trips are split, ordered and merged."
 
 
@@ -115,9 +115,9 @@ def speed_partial_is_small(
 ) -> str:
     dice = random.Random(seed)
     trips = [(*dice.choice(PLACES), 10 + n / 60, 1 + n / 100) for n in range(500)]
-    with _job(mapper, merge, finish) as job:
-        job.verify([Split([trips[:6]])])
-        small, large = (job.whole(Split([trips[:n]] * k)) for n, k in ((100, 2), (500, 8)))
+    with _job(mapper, merge, finish) as aggregate:
+        aggregate.verify([Split([trips[:6]])])
+        small, large = (aggregate.whole(Split([trips[:n]] * k)) for n, k in ((100, 2), (500, 8)))
     try:
         pack((mapper, large))
     except (NotImportable, pickle.PicklingError) as error:
@@ -132,10 +132,10 @@ def speed_partial_is_small(
 
 
 @contextmanager
-def _job(mapper: Function, merge: Function, finish: Function) -> Iterator[Job]:
+def _job(mapper: Function, merge: Function, finish: Function) -> Iterator[Aggregate]:
     map_task, finished = Answer(mapper), Answer(finish)
     with trip_writer(_fields) as write:
-        yield Job(
+        yield Aggregate(
             lambda partitions: [map_task(task) for task in write(partitions)],
             Answer(merge),
             lambda whole: _read_speeds(finished(whole), finished.name),

@@ -6,7 +6,8 @@ from itertools import product
 from typing import Any
 
 from mrcourse.checks.answer import Answer, Function
-from mrcourse.checks.assignments.keys_and_counts.records import pairs_from, verify_records
+from mrcourse.checks.assignments.keys_and_counts.records import pairs_from
+from mrcourse.checks.direct import verify_records
 from mrcourse.checks.reading import Section
 from mrcourse.checks.splits import Split, varied_splits
 from mrcourse.checks.values import Verbatim, plain, show

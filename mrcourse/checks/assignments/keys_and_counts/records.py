@@ -1,42 +1,11 @@
 """Check mappers and reducers that work on single records."""
 
-from collections.abc import Callable, Iterable
 from typing import Any
 
 from mrcourse.checks.answer import Answer
-from mrcourse.checks.direct import verify_step
 from mrcourse.checks.reading import Cause, Section
-from mrcourse.checks.splits import Split
-from mrcourse.checks.suspects import Suspect
 from mrcourse.checks.values import show
 from mrcourse.checks.verdict import Wrong
-
-Mistakes = dict[str, Callable[[list[Any]], Any]]  # a cause, and the result that it would give
-
-
-def verify_records(
-    inputs: Iterable[Split],
-    answer: Callable[[list[Any]], Any],
-    definition: Callable[[list[Any]], Any],
-    rule: str,
-    reread: Section,
-    mistakes: Mistakes,
-    legend: str = "",
-) -> None:
-    def on_rows(function: Callable[[list[Any]], Any]) -> Callable[[Split], Any]:
-        return lambda split: function(split.rows)
-
-    verify_step(
-        inputs,
-        on_rows(answer),
-        on_rows(definition),
-        rule=rule,
-        reread=reread,
-        legend=legend,
-        suspects=[Suspect(Cause(text), on_rows(result)) for text, result in mistakes.items()],
-        partitioned=False,
-        effort=200,
-    )
 
 
 def pairs_from(mapper: Answer, record: Any, for_a_list_key: str) -> list[tuple[Any, Any]]:

@@ -1,0 +1,45 @@
+"""The question, defined one flight at a time, and the flights that it is tried on."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from mrcourse.datasets import real_flights
+from mrcourse.engine import shuffle
+from workers.flights import Flight
+
+Entry = tuple[str, bool]
+LATE = 15
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The question as it is asked. Change a field to get one way of misreading it."""
+
+    day_of: Callable[[Flight], object] = lambda f: (f.tailnum, f.month, f.day)
+    time_of: Callable[[Flight], tuple[int, ...]] = lambda f: (f.scheduled, f.id)
+    is_usable: Callable[[Flight], bool] = lambda f: (
+        None not in (f.tailnum, f.dep_delay, f.arr_delay)
+    )
+    late_from: int = LATE + 1
+
+    def entries(self, flights: list[Flight]) -> list[Entry]:
+        found = []
+        for day in shuffle((self.day_of(f), f) for f in filter(self.is_usable, flights)).values():
+            for flight in day:
+                earlier = [other for other in day if self.time_of(other) < self.time_of(flight)]
+                if earlier and self._is_late(max(earlier, key=self.time_of).arr_delay):
+                    found.append((flight.carrier, self._is_late(flight.dep_delay)))
+        return sorted(found)
+
+    def _is_late(self, minutes: int | None) -> bool:
+        return (minutes or 0) >= self.late_from
+
+
+@functools.cache
+def _flights_by_month() -> dict[int, list[Flight]]:
+    return shuffle((flight.month, flight) for flight in real_flights())
+
+
+def real_month(seed: int) -> list[Flight]:
+    return _flights_by_month()[1 + seed % 11]

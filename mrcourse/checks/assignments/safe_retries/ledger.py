@@ -1,0 +1,130 @@
+"""Checks for the total that counts each task once, whenever its keeper crashes."""
+
+import random
+from itertools import count
+
+from mrcourse.checks.answer import Answer, Function
+from mrcourse.checks.assignments.safe_retries.disk import Disk
+from mrcourse.checks.assignments.safe_retries.story import Story
+from mrcourse.checks.reading import Cause, Section
+from mrcourse.checks.values import plain, same, show
+from mrcourse.checks.verdict import NoCaseNeeded, Wrong, check
+from mrcourse.engine import Job, Schedule, run_job
+from mrcourse.engine.records.attempts import Outcome
+
+MOST_FILES = 3
+TASKS = 12
+_TWICE = Cause("A task was added twice. The disk must also say which tasks are in the total.")
+_TWO_STEPS = Cause(
+    "The total and the note that a task is done reach the disk in two steps, and a crash fell "
+    "between them. Either order is wrong: they must change in one step."
+)
+_HALF_WRITTEN = Cause("A half-written file is read as if it were whole.", Section.ATOMIC)
+_LOST = Cause("A new task was not added. Tell tasks apart by their numbers, and by nothing else.")
+
+
+@check
+def ledger_ignores_duplicates(add_once: Function, read_total: Function, seed: int = 0) -> str:
+    _replay(add_once, read_total, [0, 1, 1, 0, 2], seed)
+    for number in range(seed % 1000, seed % 1000 + 4):
+        try:
+            _replay(add_once, read_total, _arrivals(Schedule(number)), seed)
+        except Wrong as wrong:
+            wrong.case.append(f"The reports arrived as under {Schedule(number)}")
+            raise
+    return "a task that reports again, however late, is counted once."
+
+
+@check
+def ledger_survives_crashes(add_once: Function, read_total: Function, seed: int = 0) -> str:
+    _try_every_crash(add_once, read_total, seed)
+    return "whenever a call crashes, the total is sound, and the retry counts its task once."
+
+
+@check
+def ledger_stays_tidy(add_once: Function, read_total: Function, seed: int = 0) -> str:
+    _try_every_crash(add_once, read_total, seed)
+    files = _replay(add_once, read_total, list(range(TASKS)), seed).story.files
+    if len(files) > MOST_FILES:
+        raise Wrong(
+            f"The total is right, but {TASKS} tasks leave {len(files)} files.",
+            f"at most {MOST_FILES}",
+            show(sorted(files)),
+            causes=[Cause("Keep everything in one file, and replace that atomically.")],
+            needs_return=False,
+        )
+    return f"it survives crashes with no more than {MOST_FILES} files."
+
+
+def _arrivals(schedule: Schedule) -> list[int]:
+    """The tasks whose attempts get as far as writing, in the order in which they do."""
+    partitions = [[0] * (1 + task * 7 % 5) for task in range(TASKS)]
+    trace = run_job(Job(lambda record: [], lambda key, values: None), partitions, schedule)
+    wrote = [attempt for attempt in trace.maps if attempt.outcome != Outcome.CRASHED_EARLY]
+    return [int(attempt.task.split()[1]) for attempt in sorted(wrote, key=lambda a: a.end)]
+
+
+def _replay(add_once: Function, read_total: Function, tasks: list[int], seed: int) -> "_Ledger":
+    ledger = _Ledger(add_once, read_total, seed)
+    with ledger.story.told(Section.ONE_ATTEMPT):
+        ledger.verify()
+        for task in tasks:
+            ledger.add(task)
+    return ledger
+
+
+def _try_every_crash(add_once: Function, read_total: Function, seed: int) -> None:
+    _replay(add_once, read_total, [0, 1, 0], seed)
+    # The tasks before the one that crashes, and those between the crash and its retry.
+    for before, between in (([], []), ([0], []), ([0], [2]), ([1], [])):
+        for moment in count():
+            ledger = _replay(add_once, read_total, before, seed)
+            try:
+                with ledger.story.told(Section.ATOMIC):
+                    crashed = ledger.add(1, moment)
+                    for task in (*between, 1, 3):
+                        ledger.add(task)
+            except NoCaseNeeded:
+                raise
+            except Wrong as wrong:
+                wrong.causes = [_crash_cause(ledger.story.lines)]
+                raise
+            if not crashed:
+                break
+
+
+def _crash_cause(lines: list[str]) -> Cause:
+    crash = next((line for line in lines if "crashes" in line), "")
+    return _HALF_WRITTEN if "of write" in crash or "through write" in crash else _TWO_STEPS
+
+
+class _Ledger:
+    def __init__(self, add_once: Function, read_total: Function, seed: int) -> None:
+        self.story, self._add, self._read = Story(), Answer(add_once), Answer(read_total)
+        amounts = random.Random(seed).sample(range(100, 1000, 10), TASKS)
+        self._amounts = [*amounts[:2], amounts[0], *amounts[3:]]  # two tasks may report the same
+        self._done: set[int] = set()
+        self._in_doubt: set[int] = set()
+
+    def add(self, task: int, crash_at: int | None = None) -> bool:
+        call = f"{self._add.name}(disk, {task}, {self._amounts[task]})"
+        crashed = self.story.attempt(
+            call, lambda disk: self._add(disk, task, self._amounts[task]), crash_at
+        )
+        (self._in_doubt if crashed else self._done).add(task)
+        self.verify()
+        return crashed
+
+    def verify(self) -> None:
+        """A call that crashed may have counted its task or not, until it is retried."""
+        choices = (self._done, self._done | self._in_doubt)
+        allowed = sorted({sum(self._amounts[task] for task in tasks) for tasks in choices})
+        total = plain(self._read(Disk(dict(self.story.files))))
+        if not any(same(number, total) for number in allowed):
+            is_telling = isinstance(total, int | float) and self.story.files
+            raise Wrong(
+                f"`{self._read.name}` gives the wrong total.",
+                " or ".join(map(str, allowed)),
+                show(total),
+                causes=[_TWICE if total > allowed[-1] else _LOST] if is_telling else [],
+            )

@@ -1,0 +1,109 @@
+"""Checks for atomic output. Every moment at which an attempt could stop is tried."""
+
+from itertools import count
+
+from mrcourse.checks.answer import Answer, Function
+from mrcourse.checks.assignments.safe_retries.story import Story
+from mrcourse.checks.reading import Cause, Section
+from mrcourse.checks.verdict import NoCaseNeeded, Wrong, check
+
+_IN_PLACE = Cause("`write` is not atomic. Write a draft under another name, and rename it.")
+_SHARED_DRAFT = Cause("Two attempts share one draft. Put the attempt's number into its name.")
+_DELETED = Cause("The file is deleted first. `rename` replaces a file by itself, in one step.")
+_ONE_NAME = Cause("Two tasks share one draft. Put the file's name into the draft's name.")
+
+
+@check
+def publish_survives_crashes(publish: Function, seed: int = 0) -> str:
+    _try_every_crash(Answer(publish), seed)
+    return "whenever an attempt crashes, the file is whole or absent, and a retry completes it."
+
+
+@check
+def publish_survives_overlaps(publish: Function, seed: int = 0) -> str:
+    _try_every_crash(Answer(publish), seed)
+    for same_task, cause in ((True, _SHARED_DRAFT), (False, _ONE_NAME)):
+        try:
+            _try_every_overlap(Answer(publish), seed, same_task)
+        except NoCaseNeeded:
+            raise
+        except Wrong as wrong:
+            wrong.causes = [cause]
+            raise
+    return "attempts that overlap, at one task or at two, do not spoil each other's work."
+
+
+def _try_every_crash(answer: Answer, seed: int) -> None:
+    for earlier_attempts in (0, 1):
+        for moment in count():
+            output = _Output(answer, seed)
+            with output.story.told(Section.ATOMIC):
+                if earlier_attempts:
+                    output.attempt(0)
+                crashed = output.attempt(earlier_attempts, moment)
+                output.attempt(earlier_attempts + 1)
+            if not crashed:
+                break
+
+
+def _try_every_overlap(answer: Answer, seed: int, same_task: bool) -> None:
+    for stall_at in count():
+        for crash_at in count():
+            stalled, crashed = _overlap(answer, seed, same_task, stall_at, crash_at)
+            if not crashed:
+                break
+        if not stalled:
+            return
+
+
+def _overlap(
+    answer: Answer, seed: int, same_task: bool, stall_at: int, crash_at: int
+) -> tuple[bool, bool]:
+    """One attempt stalls. Meanwhile another runs, and crashes or finishes."""
+    first = _Output(answer, seed)
+    second = first if same_task else _Output(answer, seed + 1, first.story)
+    crashes = []
+    with first.story.told(Section.ATOMIC):
+        stalled = first.attempt(
+            0, stall_at, lambda: crashes.append(second.attempt(int(same_task), crash_at))
+        )
+        second.verify()
+    return stalled, any(crashes)
+
+
+class _Output:
+    """One task's output file, and what a reader may find in it."""
+
+    def __init__(self, answer: Answer, seed: int, story: Story | None = None) -> None:
+        self.story, self._answer = story or Story(), answer
+        self._name, self._text = f"part-{seed % 10}", str(123456 + 111 * (seed % 1000))
+        self._must_exist = False
+
+    def attempt(
+        self, number: int, stop_at: int | None = None, meanwhile: Function | None = None
+    ) -> bool:
+        stopped = self.story.attempt(
+            f"attempt {number} at {self._name}",
+            lambda disk: self._answer(disk, self._name, number, self._text),
+            stop_at,
+            meanwhile,
+        )
+        self._must_exist |= not stopped or meanwhile is not None
+        self.verify()
+        return stopped
+
+    def verify(self) -> None:
+        found = self.story.files.get(self._name)
+        if found is None and self._must_exist:
+            was_there = any("runs to its end" in line for line in self.story.lines[:-1])
+            raise Wrong(
+                f"An attempt has finished, and yet there is no file {self._name!r}.",
+                causes=[_DELETED] if was_there else [],
+            )
+        if found not in (None, self._text):
+            raise Wrong(
+                f"A reader of {self._name!r} would get a wrong number.",
+                f"{self._text!r}, or no such file yet",
+                repr(found),
+                causes=[_IN_PLACE],
+            )

@@ -1,0 +1,40 @@
+"""The check for the repeatable sample."""
+
+from mrcourse.checks.answer import Answer, Function
+from mrcourse.checks.reading import Cause, Section
+from mrcourse.checks.repeatable import verify_same_everywhere
+from mrcourse.checks.values import plain, show
+from mrcourse.checks.verdict import Wrong, check
+
+TRIPS = 3000
+
+
+@check
+def sample_is_fair_and_repeatable(in_sample: Function, seed: int = 0) -> str:
+    answer = Answer(in_sample)
+    for meter, step in (("A", 1), ("B", 10)):
+        receipts = [f"{meter}{seed % 1000}-{step * number:05}" for number in range(TRIPS)]
+        for percent in (11, 50, 0, 100):
+            _verify_share(answer, receipts, percent)
+    verify_same_everywhere(in_sample, [(r, 50) for r in receipts[:60]], Section.REPEATABLE)
+    return "the right share is chosen, and the same trips in every process and on every attempt."
+
+
+def _verify_share(answer: Answer, receipts: list[str], percent: int) -> None:
+    choices = [plain(answer(receipt, percent)) for receipt in receipts]
+    if odd := [choice for choice in choices if choice not in (True, False)]:
+        raise Wrong(f"`{answer.name}` must return True or False.", got=show(odd[0]))
+    share, slack = 100 * sum(choices) / len(choices), 5 if 0 < percent < 100 else 0
+    if abs(share - percent) > slack:
+        raise Wrong(
+            f"With percent = {percent}, the wrong share of {receipts[0]}, {receipts[1]} and so on "
+            "is chosen.",
+            f"{percent}%" + (f", give or take {slack}" if slack else " exactly"),
+            f"{share:.1f}%",
+            causes=[_PATTERNED if slack else _OFF_BY_ONE],
+            reread=Section.REPEATABLE,
+        )
+
+
+_PATTERNED = Cause("Receipts follow patterns. Decide by a hash of the whole one, and by `percent`.")
+_OFF_BY_ONE = Cause("Of the hundred remainders 0 to 99, exactly `percent` must count as chosen.")

@@ -1,0 +1,123 @@
+"""Checks for the left join that salts its hot keys."""
+
+import random
+from typing import Any
+
+from mrcourse.checks.answer import Answer, Function
+from mrcourse.checks.assignments.skewed_join.rows import (
+    LEGEND,
+    Record,
+    checked_rows,
+    in_any_order,
+    matches,
+    unmatched,
+)
+from mrcourse.checks.jobs import Partitions, Trial, record_splits, trace_of, verify_budget
+from mrcourse.checks.reading import Cause, Section
+from mrcourse.checks.repeatable import verify_same_everywhere
+from mrcourse.checks.splits import Split
+from mrcourse.checks.suspects import Suspect
+from mrcourse.checks.verdict import Wrong, check
+from mrcourse.engine import Job, Schedule, Trace, split_into
+
+SMALL_SALTS, LARGE_SALTS = {"UA": 5}, {"UA": 128}
+RECORDS = [
+    *(("left", "UA", f"UA{number}") for number in range(1, 5)),
+    *(("left", "HA", "HA1"), ("left", "ZZ", "ZZ1")),
+    *(("right", "UA", "United"), ("right", "UA", "Ted")),
+    *(("right", "HA", "Hawaiian"), ("right", "OO", "SkyWest")),
+]
+REDUCERS = 4
+MOST_OVER_FAIR = 1.5
+_UNSALTED = Cause(
+    "A hot key's flights must get different salts, from their items.", Section.SALTING
+)
+_COPIED = Cause("Only a hot key's right records are copied, once for each salt.", Section.SALTING)
+
+
+@check
+def salted_rows(salted_map: Function, salted_reduce: Function, seed: int = 0) -> str:
+    job = _job(salted_map, salted_reduce, SMALL_SALTS, reducers=2)
+
+    def run(partitions: Partitions, schedule: Schedule) -> list[str]:
+        return _rows(trace_of(job, partitions, schedule), salted_reduce)
+
+    inner = Suspect(
+        Cause("Left items with no partner are lost. This is a left join.", Section.UNMATCHED),
+        lambda split: in_any_order(matches(split.rows)),
+    )
+    rule = (
+        f"With salts = {SMALL_SALTS}, the rows must be those of a plain left join. A left record "
+        "goes to one salted key, and a right record to all of them."
+    )
+    every_salt = [("left", "UA", f"UA{number}") for number in range(1, 20)]
+    cases = [*record_splits(RECORDS, 24, seed), Split([RECORDS]), Split([every_salt, RECORDS[6:7]])]
+    Trial(run, _left_join, rule, Section.SALTING, LEGEND, [inner], seed).verify(cases)
+    return "the rows are those of a left join, under every schedule."
+
+
+@check
+def salted_load(salted_map: Function, salted_reduce: Function, seed: int = 0) -> str:
+    records = _skewed(seed)
+    trace = _large_run(salted_map, salted_reduce, records)
+    verify_budget(
+        f"pairs for the busiest of {REDUCERS} reducers, with salts = {LARGE_SALTS}",
+        max(trace.loads),
+        MOST_OVER_FAIR * len(records) / REDUCERS,
+        _COPIED if trace.shuffled > 2 * len(records) else _UNSALTED,
+    )
+    return "a key with most of the flights is spread over the reducers."
+
+
+@check
+def salted_copies(salted_map: Function, salted_reduce: Function, seed: int = 0) -> str:
+    records = _skewed(seed)
+    trace = _large_run(salted_map, salted_reduce, records)
+    verify_budget(
+        f"pairs shuffled for {len(records):,} records, with salts = {LARGE_SALTS}",
+        trace.shuffled,
+        len(records) + LARGE_SALTS["UA"] - 1,
+        _COPIED,
+    )
+    calls = [(record, LARGE_SALTS) for record in records[:40]]
+    verify_same_everywhere(salted_map, calls, Section.SALTING)
+    return "nothing is copied needlessly, and a record gets the same salt in every process."
+
+
+def _job(
+    salted_map: Function, salted_reduce: Function, salts: dict[str, int], reducers: int
+) -> Job:
+    mapper = Answer(salted_map)
+    return Job(lambda record: mapper(record, dict(salts)), Answer(salted_reduce), reducers=reducers)
+
+
+def _left_join(records: list[Record]) -> list[str]:
+    return in_any_order(matches(records) + unmatched(records, "left"))
+
+
+def _rows(trace: Trace, reducer: Function) -> list[str]:
+    results = (checked_rows(reducer.__name__, rows) for rows in trace.result.values())
+    return in_any_order([row for rows in results for row in rows])
+
+
+def _skewed(seed: int) -> list[Record]:
+    """Three flights in five are United's, and 100 other airlines share the rest."""
+    dice, others = random.Random(seed), [f"C{number}" for number in range(100)]
+    keys = ["UA"] * 2400 + others * 16
+    flights: list[Any] = [("left", key, f"{key}-{dice.getrandbits(32)}") for key in keys]
+    names = [("right", key, f"airline {key}") for key in ("UA", *others)]
+    return dice.sample(flights + names, len(flights + names))
+
+
+def _large_run(salted_map: Function, salted_reduce: Function, records: list[Record]) -> Trace:
+    trace = trace_of(_job(salted_map, salted_reduce, LARGE_SALTS, REDUCERS), split_into(records, 4))
+    expected, actual = _left_join(records), _rows(trace, salted_reduce)
+    if expected != actual:
+        raise Wrong(
+            f"With salts = {LARGE_SALTS}, the rows are not those of a left join.",
+            f"{len(expected):,} rows",
+            f"{len(actual):,} rows, of which {len(set(actual) & set(expected)):,} are right",
+            rule="Cost is judged only for a right result. Take the number of salts from `salts`.",
+            reread=Section.SALTING,
+        )
+    return trace

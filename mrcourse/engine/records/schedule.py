@@ -1,0 +1,91 @@
+"""The liberties that a cluster may take with a job. A right job is right under all of them."""
+
+import random
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from enum import StrEnum
+from typing import Any
+
+from mrcourse.errors import BadInput, suggestion
+
+
+class Fault(StrEnum):
+    CRASH_BEFORE_WRITE = "crash before write"
+    CRASH_AFTER_WRITE = "crash after write"  # and before it can report
+    LOSE_OUTPUT = "lose output"  # a map task's machine dies when reducer 0 alone has its parcel
+    STRAGGLE = "straggle"
+    RUN_TWICE = "run twice"
+
+
+@dataclass(frozen=True, repr=False)
+class Schedule:
+    """With no seed, all is calm: one pass of the combiner, values in order, and no faults.
+
+    A seed draws all of that at random, the same way every time. `combines` fixes the passes of
+    the combiner in each map task, and `faults` fixes the faults, as in {"map 1": "straggle"}.
+    """
+
+    seed: int | None = None
+    combines: int | None = None
+    faults: Mapping[str, str] | None = None
+    backups: bool = True  # whether a straggler gets a second attempt beside it
+
+    def __post_init__(self) -> None:
+        if self.combines is not None and self.combines < 0:
+            raise BadInput(f"A combiner cannot run {self.combines} times.")
+        for fault in (self.faults or {}).values():
+            if fault not in list(Fault):
+                raise BadInput(
+                    f"There is no fault {fault!r}. {suggestion(str(fault), map(str, Fault))}"
+                )
+
+    def fault_of(self, task: str) -> Fault | None:
+        if self.faults is not None:
+            return Fault(self.faults[task]) if task in self.faults else None
+        if self.seed is None:
+            return None
+        possible = [fault for fault in Fault if can_befall(fault, task)]
+        return random.Random(f"{self.seed} {task}").choice([None, None, None, *possible])
+
+    def __repr__(self) -> str:
+        chosen = ((f.name, getattr(self, f.name), f.default) for f in fields(self))
+        return f"Schedule({', '.join(f'{n}={v!r}' for n, v, usual in chosen if v is not usual)})"
+
+
+CALM = Schedule()
+
+
+def can_befall(fault: Fault, task: str) -> bool:
+    """A reducer's output goes to shared storage, so it outlives its machine."""
+    return fault != Fault.LOSE_OUTPUT or task.startswith("map")
+
+
+class Liberties:
+    """What the schedule does inside one attempt."""
+
+    def __init__(self, schedule: Schedule, attempt: str, crashes: bool) -> None:
+        self._combines, self._crashes = schedule.combines, crashes
+        calm = schedule.seed is None
+        self._dice = None if calm else random.Random(f"{schedule.seed} {attempt}")
+
+    def combines_in_map(self) -> int:
+        if self._combines is not None:
+            return self._combines
+        return self._dice.choice([0, 1, 2, 3]) if self._dice else 1
+
+    def combines_in_reduce(self) -> int:
+        return self._dice.choice([0, 0, 1, 2]) if self._dice and self._combines is None else 0
+
+    def reordered(self, items: list[Any]) -> list[Any]:
+        return self._dice.sample(items, len(items)) if self._dice else items
+
+    def divided(self, values: list[Any]) -> tuple[list[Any], list[Any]]:
+        """The values that the combiner gets, and those that pass it by."""
+        cut, values = len(values), self.reordered(values)
+        if self._dice and self._combines is None and self._dice.random() < 0.5:
+            cut = self._dice.randint(1, len(values))
+        return values[:cut], values[cut:]
+
+    def until_crash(self, work: list[Any]) -> list[Any]:
+        """An attempt that crashes gets halfway."""
+        return work[: (len(work) + 1) // 2] if self._crashes else work

@@ -1,0 +1,95 @@
+"""One map task, and one reduce task.
+
+Both read pickles, as real tasks read files. So an attempt can never see what another attempt
+did to its input, even when both run in one process.
+"""
+
+import pickle
+from collections.abc import Iterable, Iterator
+from numbers import Integral
+from typing import Any
+
+from mrcourse.engine.phases import Pair, checked_pairs, emit, shuffle
+from mrcourse.engine.records.job import Job
+from mrcourse.engine.records.log import Log
+from mrcourse.engine.records.schedule import Liberties
+from workers.hashing import spelling
+
+Groups = dict[Any, list[Any]]
+
+
+def map_task(job: Job, partition: bytes, liberties: Liberties, log: Log) -> list[bytes]:
+    """Map one partition, and return one parcel of pairs for each reducer."""
+    pairs: list[Pair] = []
+    for record in liberties.until_crash(pickle.loads(partition)):
+        emitted = emit(job.mapper, record)
+        pairs += emitted
+        log.mapped(record, emitted, pairs)
+    groups = shuffle(pairs)
+    for key in groups:
+        spelling(key)  # refuses a key that might not equal its copy in another process
+    for _ in range(liberties.combines_in_map()):
+        combine(job, groups, liberties, log)
+    parcels: list[list[Pair]] = [[] for _ in range(job.reducers)]
+    for key, values in groups.items():
+        parcels[choose_reducer(job, key)] += [(key, value) for value in values]
+    log.sent(parcels)
+    return [pickle.dumps(parcel) for parcel in parcels]
+
+
+def reduce_task(job: Job, parcels: list[bytes], liberties: Liberties, log: Log) -> dict[Any, Any]:
+    """Gather one parcel from each map task, and reduce every key in them."""
+    pairs = [pair for parcel in parcels for pair in pickle.loads(parcel)]
+    groups = shuffle(liberties.reordered(pairs))
+    groups = {key: groups[key] for key in sorted_keys(groups)}
+    log.received(groups)
+    for _ in range(liberties.combines_in_reduce()):
+        combine(job, groups, liberties, log)
+    results = {}
+    for key in liberties.until_crash(list(groups)):
+        log.reducing(key, groups[key])
+        results[key] = job.reducer(key, groups.pop(key))
+        log.reduced(groups, results)
+    return results
+
+
+def combine(job: Job, groups: Groups, liberties: Liberties, log: Log) -> None:
+    """One pass of the combiner. It may be given only some of a key's values."""
+    if job.combiner is None:
+        return
+    for key in list(groups):
+        given, rest = liberties.divided(groups[key])
+        log.combining(key, given)
+        pairs = checked_pairs(job.combiner(key, given), "combiner")
+        groups[key] = [*values_under(key, pairs), *rest]
+        if not groups[key]:
+            del groups[key]
+        log.combined(pairs, groups)
+
+
+def values_under(key: Any, pairs: list[Pair]) -> Iterator[Any]:
+    for new_key, value in pairs:
+        if new_key != key:
+            raise ValueError(
+                f"The combiner changed the key {key!r} to {new_key!r}. It must keep the key, "
+                "because it may run after the key's reducer has been chosen."
+            )
+        yield value
+
+
+def choose_reducer(job: Job, key: Any) -> int:
+    number = job.partitioner(key, job.reducers)
+    if not isinstance(number, Integral) or not 0 <= number < job.reducers:
+        raise ValueError(
+            f"The partitioner returned {number!r} for the key {key!r}. It must return a whole "
+            f"number from 0 to {job.reducers - 1}."
+        )
+    return int(number)
+
+
+def sorted_keys(keys: Iterable[Any]) -> list[Any]:
+    """A reducer meets its keys in order. Keys that cannot be compared go by their spelling."""
+    try:
+        return sorted(keys)
+    except TypeError:
+        return sorted(keys, key=spelling)
