@@ -30,7 +30,7 @@ def check_job(job: Job, *, serial: Serial, records: Iterable[Any]) -> str:
         raise NoCaseNeeded("`records` is empty, so there is nothing to run the job on.")
     trial = Trial(lambda *how: trace_of(job, *how).result, Answer(serial, own_work=False))
     splits = trial.verify(record_splits(records, 40, seed=0))
-    return f"equal to serial on {splits} splits, each under {SEEDS} schedules."
+    return f"equal to serial on {splits} splits, each under {SEEDS} seeded schedules."
 
 
 def record_splits(records: list[Any], count: int, seed: int) -> Iterator[Split]:
@@ -88,7 +88,11 @@ class Trial:
     def _examine(self, split: Split) -> None:
         if not self.repeats and len(set(split.rows)) < len(split.rows):
             return
-        self._try(split, [CALM] if self.seed is None else [CALM, *map(Schedule, self._seeds())])
+        self._try(split, [CALM])
+        if self.seed is not None:  # the last two are too important to leave to chance
+            self._try(
+                split, [*map(Schedule, self._seeds()), *(Schedule(combines=n) for n in (0, 2))]
+            )
 
     def _try(self, split: Split, schedules: list[Schedule]) -> None:
         expected = plain(self.serial(copy.deepcopy(split.rows)))

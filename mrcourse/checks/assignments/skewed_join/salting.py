@@ -20,7 +20,7 @@ from mrcourse.checks.suspects import Suspect
 from mrcourse.checks.verdict import Wrong, check
 from mrcourse.engine import Job, Schedule, Trace, split_into
 
-SMALL_SALTS, LARGE_SALTS = {"UA": 5}, {"UA": 128}
+SMALL_SALTS, LARGE_SALTS = {"UA": 8}, {"UA": 128}
 RECORDS = [
     *(("left", "UA", f"UA{number}") for number in range(1, 5)),
     *(("left", "HA", "HA1"), ("left", "ZZ", "ZZ1")),
@@ -50,7 +50,7 @@ def salted_rows(salted_map: Function, salted_reduce: Function, seed: int = 0) ->
         f"With salts = {SMALL_SALTS}, the rows must be those of a plain left join. A left record "
         "goes to one salted key, and a right record to all of them."
     )
-    every_salt = [("left", "UA", f"UA{number}") for number in range(1, 20)]
+    every_salt = [("left", "UA", f"UA{number}") for number in range(1, 40)]
     cases = [*record_splits(RECORDS, 24, seed), Split([RECORDS]), Split([every_salt, RECORDS[6:7]])]
     Trial(run, _left_join, rule, Section.SALTING, LEGEND, [inner], seed).verify(cases)
     return "the rows are those of a left join, under every schedule."
