@@ -53,6 +53,7 @@ class Aggregate:
     one_partition_rule: str = (
         "With one partition and no merge, finishing the partial must give the result."
     )
+    headline: str = "The result differs from the serial one."
     laws_taught: bool = True  # before lesson 05, a message must not use their names
     # For an estimate: given the truth and the result, it returns the truth if that is near enough.
     forgive: Callable[[Any, Any], Any] = lambda expected, actual: actual
@@ -81,7 +82,7 @@ class Aggregate:
         if not same(expected, actual):
             suspects = [*self.suspects, *usual_suspects(self.serial)]
             raise Wrong(
-                "The result differs from the serial one.",
+                self.headline,
                 *contrast(expected, actual),
                 causes=matching(suspects, split, actual),
             )

@@ -8,7 +8,7 @@ from typing import Any
 
 from mrcourse.checks.inspection import causes_of_error
 from mrcourse.checks.reading import Cause, Section
-from mrcourse.checks.values import plain, show
+from mrcourse.checks.values import plain, same, show
 from mrcourse.checks.verdict import NoCaseNeeded, Wrong
 from mrcourse.engine import NotImportable
 from mrcourse.engine.child import describe
@@ -64,6 +64,19 @@ class Answer:
             ) from None
         finally:
             self._refuse_borrowed_work()
+
+    def leaving_inputs_alone(self, *args: Any) -> Any:
+        before = plain(args)
+        result = self(*args)
+        if not same(before, plain(args)):
+            raise NoCaseNeeded(
+                f"`{self.name}` changed what it was given.",
+                f"its arguments still to be {show(before)}",
+                show(plain(args)),
+                rule="The caller will use them again. Build a new value, or copy first.",
+                reread=Section.PURITY,
+            )
+        return result
 
     def _watched_call(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         earlier_profiler = sys.getprofile()

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -54,7 +55,7 @@ def verify_large(expected: Any, actual: Any) -> None:
         raise Wrong(
             "On a large input, the result differs from the serial one.",
             *contrast(plain(expected), plain(actual)),
-            rule="Cost is judged only for a right result. Pass the tests above this one first.",
+            rule="Cost is judged only for a right result.",
         )
 
 
@@ -72,7 +73,7 @@ class Trial:
     run: Callable[[Partitions, Schedule], Any]
     serial: Serial
     rule: str = "Even with nothing going wrong, the job must give the serial result."
-    reread: Section = Section.KEYS
+    reread: Section = Section.COMBINER_RUNS
     legend: str = ""
     suspects: list[Suspect] = field(default_factory=list)
     seed: int | None = 0  # None for the calm schedule alone
@@ -116,6 +117,9 @@ class Trial:
         wrong.case = describe_split(split, self.legend)
         if wrong.schedule == CALM:
             wrong.rule, wrong.reread = wrong.rule or self.rule, wrong.reread or self.reread
+            with suppress(Wrong):
+                self._try(split, [Schedule(combines=0)])
+                wrong.causes.append(_THE_COMBINER)
             return
         mildest, (wrong.rule, cause) = self._liberty_to_blame(split) or (wrong, _RETRIES)
         wrong.headline, wrong.expected, wrong.got = mildest.headline, mildest.expected, mildest.got
@@ -144,6 +148,11 @@ class Trial:
         return None
 
 
+_THE_COMBINER = Cause(
+    "The job is right when the combiner is skipped. So the combiner drops something, or returns "
+    "values of another shape than it was given.",
+    Section.COMBINER_RUNS,
+)
 _ANY_ORDER = (
     "Values may arrive in any order, and here the order matters.",
     Cause("The job counts on which value comes first, or breaks a tie by it.", Section.SCHEDULES),
@@ -151,7 +160,8 @@ _ANY_ORDER = (
 _NO_COMBINER = (
     "The combiner may not run at all, and this job needs it.",
     Cause(
-        "The mapper's values differ from the combiner's. Give both the same shape and meaning.",
+        "The reducer must be able to do it all from the mapper's own values. So give those the "
+        "same shape and meaning as the combiner's, and leave no step to the combiner alone.",
         Section.COMBINER_RUNS,
     ),
 )
@@ -167,6 +177,6 @@ _RETRIES = (
     "A task may run twice, and must give the same output both times.",
     Cause(
         "Something uses `random`, the clock, or a variable that outlives the call.",
-        Section.REPEATABLE,
+        Section.SCHEDULES,
     ),
 )

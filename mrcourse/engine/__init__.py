@@ -1,5 +1,6 @@
 """Running work: a map over tasks in real processes, and a model of a whole MapReduce system."""
 
+from mrcourse.engine.engines import opened
 from mrcourse.engine.phases import map_reduce, shuffle
 from mrcourse.engine.pickling import NotImportable
 from mrcourse.engine.pool import SpawnPool, WorkerError
@@ -20,6 +21,7 @@ __all__ = [
     "WorkerError",
     "map_reduce",
     "map_tasks",
+    "opened",
     "run",
     "run_job",
     "shuffle",

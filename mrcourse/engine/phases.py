@@ -21,7 +21,7 @@ def checked_pairs(returned: Any, role: str) -> list[Pair]:
         if all(isinstance(pair, (tuple, list)) and len(pair) == 2 for pair in returned):
             return returned
     raise TypeError(
-        f"A {role} returns a list, as in [(key, value)]. It returned {returned!r:.200}."
+        f"A {role} returns a list of pairs, as in [(key, value)]. It returned {returned!r:.200}."
     )
 
 

@@ -11,6 +11,8 @@ from typing import Any
 
 from mrcourse.errors import CourseError
 
+CELL_MODULE_PREFIX = "worker_cell_"  # of the modules that %%worker makes
+
 
 class NotImportable(CourseError):
     """A function or class exists in this process only."""

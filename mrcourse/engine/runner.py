@@ -1,24 +1,19 @@
 """Run a mapper over tasks, and merge the partials."""
 
 import functools
-import os
 import reprlib
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
-from typing import Any, Literal, TypeVar
+from concurrent.futures import Executor, as_completed
+from contextlib import closing, contextmanager
+from typing import Any, TypeVar
 
 from mrcourse.engine.child import describe
-from mrcourse.engine.pool import SpawnPool, WorkerError
-from mrcourse.errors import BadInput, CourseError, suggestion
+from mrcourse.engine.engines import Engine, opened
+from mrcourse.engine.pool import WorkerError
+from mrcourse.errors import BadInput, CourseError
 
 Task = TypeVar("Task")
 Partial = TypeVar("Partial")
-Engine = Literal["processes", "threads", "serial"] | Executor
-EXECUTORS: dict[str, Callable[[int], Executor]] = {
-    "processes": SpawnPool,
-    "threads": ThreadPoolExecutor,
-}
 
 
 class TaskFailed(CourseError):
@@ -26,11 +21,6 @@ class TaskFailed(CourseError):
 
     task: Any = None
     reason: str = ""
-
-
-class Interrupted(KeyboardInterrupt):
-    def _render_traceback_(self) -> list[str]:
-        return [f"Interrupted: {self}"]
 
 
 def run(
@@ -75,28 +65,6 @@ def _mapping(
                 yield partials
         else:
             yield (_result(functools.partial(mapper, t), tasks, i) for i, t in enumerate(tasks))
-
-
-@contextmanager
-def opened(engine: Engine, workers: int | None) -> Iterator[Engine]:
-    """The engine, ready for any number of maps. What was started here is stopped afterwards."""
-    if workers is not None and workers < 1:
-        raise BadInput(f"A job needs at least one worker, not {workers}.")
-    try:
-        with _started(engine, workers or os.cpu_count() or 1) as running:
-            yield running
-    except KeyboardInterrupt:
-        raise Interrupted("the job was stopped before it finished, and has no result.") from None
-
-
-def _started(engine: Engine, workers: int) -> AbstractContextManager[Engine]:
-    if engine == "serial" or isinstance(engine, Executor):
-        return nullcontext(engine)
-    if engine not in EXECUTORS:
-        raise BadInput(
-            f"There is no engine {engine!r}. {suggestion(engine, ['serial', *EXECUTORS])}"
-        )
-    return EXECUTORS[engine](workers)
 
 
 def _in_task_order(executor: Executor, mapper: Callable[[Task], Any], tasks: list[Task]) -> Any:

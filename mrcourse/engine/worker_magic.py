@@ -6,7 +6,6 @@ and its pool can never disagree about which version of a function is meant.
 
 import atexit
 import builtins
-import functools
 import hashlib
 import importlib
 import shutil
@@ -22,29 +21,25 @@ from unittest.mock import patch
 
 from IPython.core.interactiveshell import InteractiveShell
 
+from mrcourse.engine.pickling import CELL_MODULE_PREFIX
 from mrcourse.errors import CourseError
 
 MAGIC = "%%worker"
-MODULE_PREFIX = "worker_cell_"
 
 
 class WorkerCellError(CourseError):
     """The cell cannot stand alone as a module."""
 
 
-@functools.cache
-def _cell_folder() -> Path:
-    """Outside the course's folders, so that no answer is ever left beside a notebook."""
+def register(shell: Any) -> None:
+    # Outside the course's folders, so that no answer is ever left beside a notebook.
     folder = Path(tempfile.mkdtemp(prefix="mrcourse-cells-"))
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     sys.path.append(str(folder))  # a spawned process is given its parent's sys.path
-    return folder
 
-
-def register(shell: Any) -> None:
     def worker(line: str, cell: str) -> None:
         """Make this cell's functions importable by spawned processes."""
-        _run_as_module(cell, _cell_folder(), shell)
+        _run_as_module(cell, folder, shell)
 
     shell.register_magic_function(worker, "cell", "worker")
     # IPython reads a %%worker in mid-cell as the line magic "%worker".
@@ -54,7 +49,7 @@ def register(shell: Any) -> None:
 
 def is_learners(module: str) -> bool:
     """Is this the name of the notebook itself, or of one of its %%worker cells?"""
-    return module == "__main__" or module.startswith(MODULE_PREFIX)
+    return module == "__main__" or module.startswith(CELL_MODULE_PREFIX)
 
 
 def lift_magic_over_comments(lines: list[str]) -> list[str]:
@@ -80,7 +75,7 @@ def _refuse_to_start(process: BaseProcess) -> None:
 
 def _run_as_module(cell: str, folder: Path, shell: InteractiveShell) -> None:
     source = f"# {MAGIC}\n{cell}"  # keeps the line numbers of the cell
-    name = MODULE_PREFIX + hashlib.sha256(source.encode()).hexdigest()[:12]
+    name = CELL_MODULE_PREFIX + hashlib.sha256(source.encode()).hexdigest()[:12]
     (folder / f"{name}.py").write_text(source, encoding="utf-8")
     importlib.invalidate_caches()
     try:

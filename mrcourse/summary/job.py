@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 
 from mrcourse.engine import TaskFailed, run
-from mrcourse.engine.runner import Engine
+from mrcourse.engine.engines import Engine
 from mrcourse.errors import BadInput
 from mrcourse.summary.finish import Group, finish
 from mrcourse.summary.keys import NUMBER

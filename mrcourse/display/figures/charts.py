@@ -5,7 +5,7 @@ from itertools import cycle
 from typing import Any
 
 import pandas as pd
-from matplotlib.ticker import NullFormatter, PercentFormatter, StrMethodFormatter
+from matplotlib.ticker import LogLocator, NullFormatter, PercentFormatter, StrMethodFormatter
 
 from mrcourse.display.canvas import BLUE, GREEN, ORANGE, PALE_BLUE, PURPLE, chart, literal
 from mrcourse.display.picture import Picture
@@ -84,8 +84,13 @@ def curves(
             list(points), list(points.values()), marker=marker, color=colour, label=literal(name)
         )
     axes.set(xlabel=x, ylabel=y)
+    for line in axes.lines:
+        line.set_clip_on(False)  # or a marker at zero would be cut in half
     if log:
         axes.set(xscale="log", yscale="log")
+        low, high = axes.get_ylim()
+        if high < 30 * low:  # too narrow a range for powers of ten alone
+            axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     else:
         axes.set_ylim(0, 1.05 * max(max(points.values()) for points in series.values()))
     if len(places := sorted({place for points in series.values() for place in points})) <= 8:

@@ -38,9 +38,9 @@ def flow(trace: Trace) -> Picture:
     _draw_shuffle(axes, trace, senders, receivers)
     counters = trace.counters
     alt = (
-        f"Flow diagram. {counters.map_input_records:,} records in {len(maps)} map tasks become "
-        f"{counters.map_output_records:,} pairs. {trace.shuffled:,} cross the shuffle to "
-        f"{len(reduces)} reducers, which have {counters.reduce_input_groups:,} keys."
+        f"Flow diagram. Map tasks: {len(maps)}. Records: {counters.map_input_records:,}. Pairs "
+        f"emitted: {counters.map_output_records:,}. Pairs shuffled: {trace.shuffled:,}. "
+        f"Reducers: {len(reduces)}. Keys: {counters.reduce_input_groups:,}."
     )
     return Picture(figure, alt)
 

@@ -20,23 +20,29 @@ LOOKS = {  # a colour and a hatching, so that none is told by colour alone
 }
 
 
-def loads(trace: Trace, title: str = "Pairs sent to each reducer") -> Picture:
-    """One bar for each reducer, with the part that its heaviest key makes up."""
+def loads(trace: Trace, title: str = "Pairs sent to each reducer", up_to: float = 0) -> Picture:
+    """One bar for each reducer, with the part that its heaviest key makes up.
+
+    Two pictures with the same `up_to` have the same scale.
+    """
     refuse_many_tasks(trace)
     sizes = [attempt.log.key_sizes for attempt in committed(trace.reduces)]
     rows, fair = range(len(sizes)), trace.shuffled / len(sizes)
     figure, axes = canvas.chart(title, height=1.6 + 0.3 * len(sizes))
-    whole = axes.barh(rows, trace.loads, 0.7, color=PALE_BLUE, label="its other keys")
+    axes.barh(rows, trace.loads, 0.7, color=PALE_BLUE, label="its other keys")
     heaviest = [max(by_key.values(), default=0) for by_key in sizes]
     axes.barh(rows, heaviest, 0.7, color=BLUE, label="its heaviest key")
     axes.axvline(fair, color=ORANGE, linestyle="--", label="an equal share", zorder=1.5)
-    backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-    axes.bar_label(whole, [f"{load:,}" for load in trace.loads], padding=3, size=9, bbox=backing)
-    names = [canvas.clipped(brief(max(s, key=s.__getitem__)), 24) if s else "none" for s in sizes]
-    axes.set_yticks(rows, [canvas.literal(f"reduce {n}: {name}") for n, name in enumerate(names)])
-    axes.set(xlabel="pairs", xlim=(0, 1.12 * max(1, *trace.loads)), ylim=(len(sizes) - 0.4, -0.6))
+    axes.set_yticks(rows, [f"reduce {n}: {load:,}" for n, load in enumerate(trace.loads)])
+    for row, by_key in enumerate(sizes):
+        if by_key:
+            key = canvas.clipped(brief(max(by_key, key=by_key.__getitem__)), 24)
+            note = canvas.literal(f"heaviest key: {key}")
+            axes.text(1.01, row, note, transform=axes.get_yaxis_transform(), va="center", size=9)
+    axes.set(xlabel="pairs", ylim=(len(sizes) - 0.4, -0.6))
+    axes.set_xlim(0, 1.03 * max(1, up_to, *trace.loads))
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-    axes.locator_params("x", nbins=6, integer=True)
+    axes.locator_params("x", nbins=5, integer=True)
     figure.legend(frameon=False, loc="outside lower center", ncols=3)
     alt = (
         f"Bar chart. {title}. The busiest of {len(sizes)} gets {max(trace.loads):,} pairs, where "
@@ -45,7 +51,7 @@ def loads(trace: Trace, title: str = "Pairs sent to each reducer") -> Picture:
     return Picture(figure, alt)
 
 
-def attempts(trace: Trace, title: str = "Every attempt at every task") -> Picture:
+def attempts(trace: Trace, title: str = "Every attempt at every task", up_to: float = 0) -> Picture:
     """One bar for each attempt, in simulated time."""
     refuse_many_tasks(trace)
     every = trace.attempts
@@ -59,10 +65,12 @@ def attempts(trace: Trace, title: str = "Every attempt at every task") -> Pictur
                 rows, lengths, 0.7, starts, fc=colour, ec=INK, lw=0.5, hatch=hatch, label=outcome
             )
     axes.axvline(trace.ticks, color=GREY, linestyle="--", label="the job is done")
-    names = [f"{a.task}, attempt {a.number}" if a.number else a.task for a in every]
+    repeated = {attempt.task for attempt in every if attempt.number}
+    names = [f"{a.task}, attempt {a.number}" if a.task in repeated else a.task for a in every]
     axes.set_yticks(range(len(every)), names, size=9)
     axes.set(xlabel="simulated time, in ticks", ylim=(len(every) - 0.4, -0.6))
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
+    axes.set_xlim(0, 1.03 * max(up_to, *(attempt.end for attempt in every)))
     axes.locator_params("x", nbins=7)
     figure.legend(frameon=False, loc="outside lower center", ncols=3)
     mishaps = [f"{a.task} {a.outcome}" for a in every if a.outcome != Outcome.COMMITTED]

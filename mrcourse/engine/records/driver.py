@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from mrcourse.engine.engines import Engine, opened
 from mrcourse.engine.records.attempts import Attempt, Outcome, committed, plan_attempts
 from mrcourse.engine.records.job import Job
 from mrcourse.engine.records.log import Log, brief
 from mrcourse.engine.records.schedule import CALM, Fault, Liberties, Schedule, can_befall
 from mrcourse.engine.records.tasks import map_task, reduce_task
 from mrcourse.engine.records.trace import Trace
-from mrcourse.engine.runner import Engine, TaskFailed, map_tasks, opened
+from mrcourse.engine.runner import TaskFailed, map_tasks
 from mrcourse.errors import BadInput, CourseError
 
 TaskFunction = Callable[[Job, Any, Liberties, Log], Any]

@@ -18,7 +18,8 @@ from workers.flights import Flight
 
 REDUCERS = 8
 MOST_OVER_FAIR = 1.5
-LEGEND = "each flight as (id, month, day, scheduled, carrier, tailnum, dep_delay, arr_delay)"
+# Some are dates that a careless key would take for one.
+DATES = [*[[(1, 1)]] * 3, [(1, 1), (1, 2)], [(1, 1), (2, 1)], [(1, 11), (11, 1)], [(1, 31), (2, 1)]]
 RULE = (
     "There is one (carrier, knocked on) entry for each usable flight whose previous usable "
     f"flight, by the same plane on the same date, arrived over {LATE} minutes late."
@@ -32,7 +33,18 @@ MISREADINGS = {
     "A plane may fly for two carriers in a day.": Reading(
         day_of=lambda f: (f.tailnum, f.month, f.day, f.carrier)
     ),
-    f"Exactly {LATE} minutes is not late.": Reading(late_from=LATE),
+    f"Exactly {LATE} minutes is not late.": Reading(
+        exposes=lambda f: (f.arr_delay or 0) >= LATE, left_late=lambda f: (f.dep_delay or 0) >= LATE
+    ),
+    f"Arriving exactly {LATE} minutes behind is not late.": Reading(
+        exposes=lambda f: (f.arr_delay or 0) >= LATE
+    ),
+    "It is the previous flight's arrival that counts, not its departure.": Reading(
+        exposes=lambda f: (f.dep_delay or 0) > LATE
+    ),
+    "Flights at the same time go in order of `id`.": Reading(
+        time_of=lambda f: (f.scheduled, f.carrier, f.dep_delay, f.arr_delay)
+    ),
     "The ids are not in order of time. Sort by `scheduled` first.": Reading(
         time_of=lambda f: (f.id,)
     ),
@@ -50,7 +62,7 @@ MISREADINGS = {
 
 @check
 def days_of_clean_flights(day_map: Function, day_reduce: Function, seed: int = 0) -> str:
-    _trial(day_map, day_reduce, None).verify(_cases(seed, 150, dirty=False, ties=False))
+    _trial(day_map, day_reduce, None).verify(_cases(seed, 250, dirty=False, ties=False))
     return "each flight is linked to the previous one of its plane and date."
 
 
@@ -88,26 +100,22 @@ def days_within_budget(day_map: Function, day_reduce: Function, seed: int = 0) -
 
 
 def _cases(seed: int, count: int, *, dirty: bool, ties: bool) -> Iterator[Split]:
-    """Rows are flights without a destination, which would only lengthen a message."""
     dice = random.Random(seed)
-    delays = [-5, 0, LATE, LATE + 1, 40, 40, 40, *[None] * (2 * dirty)]
+    delays = [-30, 0, LATE, LATE + 1, 40, 40, 40, *[None] * (2 * dirty)]
     fleets: list[Any] = [["N1"], ["N1"], ["N1", "N2"], *[[None], ["N1", None]] * dirty]
     for _ in range(count):
-        dates = dice.choice([[(1, 1)], [(1, 1)], [(1, 1), (1, 2)], [(1, 1), (2, 1)]])
-        planes = dice.choice(fleets)
+        dates, planes = dice.choice(DATES), dice.choice(fleets)
         times = dice.choices([900, 1400], k=5) if ties else dice.sample(range(600, 2300, 100), 5)
-        rows = [
-            (
-                *(number, *dice.choice(dates), time),
-                *(dice.choice(["AA", "UA"]), dice.choice(planes), *dice.choices(delays, k=2)),
+        flights = [
+            Flight._make(
+                (
+                    *(number, *dice.choice(dates), time, dice.choice(["AA", "UA"])),
+                    *(dice.choice(planes), "BOS", *dice.choices(delays, k=2)),
+                )
             )
             for number, time in enumerate(times)
         ]
-        yield Split(split_into(rows, dice.randint(1, 3)))
-
-
-def _flights(rows: list[Any]) -> list[Flight]:
-    return [Flight._make((*row[:6], "BOS", *row[6:])) for row in rows]
+        yield Split(split_into(flights, dice.randint(1, 3)))
 
 
 def _entries(trace: Trace, reducer: Function) -> list[Entry]:
@@ -131,13 +139,12 @@ def _trial(day_map: Function, day_reduce: Function, seed: int | None) -> Trial:
     job = Job(Answer(day_map), Answer(day_reduce), reducers=2)
 
     def run(partitions: Partitions, schedule: Schedule) -> list[Entry]:
-        return _entries(trace_of(job, [*map(_flights, partitions)], schedule), day_reduce)
+        return _entries(trace_of(job, partitions, schedule), day_reduce)
 
     def suspect(cause: str, reading: Reading) -> Suspect:
-        return Suspect(Cause(cause), lambda split: reading.entries(_flights(split.rows)))
-
-    def serial(rows: list[Any]) -> list[Entry]:
-        return Reading().entries(_flights(rows))
+        return Suspect(Cause(cause), lambda split: reading.entries(split.rows))
 
     suspects = [suspect(*misreading) for misreading in MISREADINGS.items()]
-    return Trial(run, serial, RULE, Section.TWO_STAGES, LEGEND, suspects, seed, repeats=False)
+    return Trial(
+        run, Reading().entries, RULE, Section.TWO_STAGES, "", suspects, seed, repeats=False
+    )

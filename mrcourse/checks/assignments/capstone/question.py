@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from mrcourse.datasets import real_flights
 from mrcourse.engine import shuffle
@@ -17,23 +18,21 @@ class Reading:
     """The question as it is asked. Change a field to get one way of misreading it."""
 
     day_of: Callable[[Flight], object] = lambda f: (f.tailnum, f.month, f.day)
-    time_of: Callable[[Flight], tuple[int, ...]] = lambda f: (f.scheduled, f.id)
+    time_of: Callable[[Flight], tuple[Any, ...]] = lambda f: (f.scheduled, f.id)
     is_usable: Callable[[Flight], bool] = lambda f: (
         None not in (f.tailnum, f.dep_delay, f.arr_delay)
     )
-    late_from: int = LATE + 1
+    exposes: Callable[[Flight], bool] = lambda f: (f.arr_delay or 0) > LATE
+    left_late: Callable[[Flight], bool] = lambda f: (f.dep_delay or 0) > LATE
 
     def entries(self, flights: list[Flight]) -> list[Entry]:
         found = []
         for day in shuffle((self.day_of(f), f) for f in filter(self.is_usable, flights)).values():
             for flight in day:
                 earlier = [other for other in day if self.time_of(other) < self.time_of(flight)]
-                if earlier and self._is_late(max(earlier, key=self.time_of).arr_delay):
-                    found.append((flight.carrier, self._is_late(flight.dep_delay)))
+                if earlier and self.exposes(max(earlier, key=self.time_of)):
+                    found.append((flight.carrier, self.left_late(flight)))
         return sorted(found)
-
-    def _is_late(self, minutes: int | None) -> bool:
-        return (minutes or 0) >= self.late_from
 
 
 @functools.cache

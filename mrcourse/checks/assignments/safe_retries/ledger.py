@@ -14,13 +14,23 @@ from mrcourse.engine.records.attempts import Outcome
 
 MOST_FILES = 3
 TASKS = 12
-_TWICE = Cause("A task was added twice. The disk must also say which tasks are in the total.")
+_TWICE = Cause(
+    "A task was added twice. The disk must say which tasks are in the total, and your code must "
+    'recognise them there. In JSON, the key 1 comes back as "1".'
+)
 _TWO_STEPS = Cause(
-    "The total and the note that a task is done reach the disk in two steps, and a crash fell "
-    "between them. Either order is wrong: they must change in one step."
+    "The disk is changed in two steps, and a crash fell between them. The total and the note that "
+    "a task is done must change together, in one rename, with nothing deleted first."
+)
+_IN_MEMORY = Cause(
+    "Nothing reached the disk. A variable outside it dies with the coordinator, and here it "
+    "remembers earlier tests."
 )
 _HALF_WRITTEN = Cause("A half-written file is read as if it were whole.", Section.ATOMIC)
-_LOST = Cause("A new task was not added. Tell tasks apart by their numbers, and by nothing else.")
+_LOST = Cause(
+    "A new task was not added. Tell tasks apart by their numbers alone, and see that the new "
+    "version of a file really replaces the old one."
+)
 
 
 @check
@@ -30,7 +40,7 @@ def ledger_ignores_duplicates(add_once: Function, read_total: Function, seed: in
         try:
             _replay(add_once, read_total, _arrivals(Schedule(number)), seed)
         except Wrong as wrong:
-            wrong.case.append(f"The reports arrived as under {Schedule(number)}")
+            wrong.case.append(f"This order of reports comes from {Schedule(number)}")
             raise
     return "a task that reports again, however late, is counted once."
 
@@ -44,16 +54,25 @@ def ledger_survives_crashes(add_once: Function, read_total: Function, seed: int 
 @check
 def ledger_stays_tidy(add_once: Function, read_total: Function, seed: int = 0) -> str:
     _try_every_crash(add_once, read_total, seed)
-    files = _replay(add_once, read_total, list(range(TASKS)), seed).story.files
+    for moment in count():
+        ledger = _Ledger(add_once, read_total, seed)
+        ledger.add(0)
+        crashes = [ledger.story.attempt("", ledger.work(task), moment) for task in range(1, TASKS)]
+        _verify_few(ledger.story.files)
+        if not any(crashes):
+            break
+    return f"it survives crashes with no more than {MOST_FILES} files."
+
+
+def _verify_few(files: dict[str, str]) -> None:
     if len(files) > MOST_FILES:
         raise Wrong(
-            f"The total is right, but {TASKS} tasks leave {len(files)} files.",
+            f"The total is right, but {TASKS} tasks that may crash can leave {len(files)} files.",
             f"at most {MOST_FILES}",
             show(sorted(files)),
-            causes=[Cause("Keep everything in one file, and replace that atomically.")],
+            causes=[Cause("Keep everything in one file, and always use the same draft for it.")],
             needs_return=False,
         )
-    return f"it survives crashes with no more than {MOST_FILES} files."
 
 
 def _arrivals(schedule: Schedule) -> list[int]:
@@ -74,7 +93,7 @@ def _replay(add_once: Function, read_total: Function, tasks: list[int], seed: in
 
 
 def _try_every_crash(add_once: Function, read_total: Function, seed: int) -> None:
-    _replay(add_once, read_total, [0, 1, 0], seed)
+    _replay(add_once, read_total, [0, 1, 0, 2, 3], seed)
     # The tasks before the one that crashes, and those between the crash and its retry.
     for before, between in (([], []), ([0], []), ([0], [2]), ([1], [])):
         for moment in count():
@@ -106,11 +125,12 @@ class _Ledger:
         self._done: set[int] = set()
         self._in_doubt: set[int] = set()
 
+    def work(self, task: int) -> Function:
+        return lambda disk: self._add(disk, task, self._amounts[task])
+
     def add(self, task: int, crash_at: int | None = None) -> bool:
         call = f"{self._add.name}(disk, {task}, {self._amounts[task]})"
-        crashed = self.story.attempt(
-            call, lambda disk: self._add(disk, task, self._amounts[task]), crash_at
-        )
+        crashed = self.story.attempt(call, self.work(task), crash_at)
         (self._in_doubt if crashed else self._done).add(task)
         self.verify()
         return crashed
@@ -119,12 +139,21 @@ class _Ledger:
         """A call that crashed may have counted its task or not, until it is retried."""
         choices = (self._done, self._done | self._in_doubt)
         allowed = sorted({sum(self._amounts[task] for task in tasks) for tasks in choices})
-        total = plain(self._read(Disk(dict(self.story.files))))
+        files = dict(self.story.files)
+        total = plain(self._read(Disk(files)))
+        if files != self.story.files:
+            raise Wrong(f"`{self._read.name}` changed the disk, and it must only read.")
         if not any(same(number, total) for number in allowed):
-            is_telling = isinstance(total, int | float) and self.story.files
             raise Wrong(
                 f"`{self._read.name}` gives the wrong total.",
                 " or ".join(map(str, allowed)),
                 show(total),
-                causes=[_TWICE if total > allowed[-1] else _LOST] if is_telling else [],
+                causes=self._causes(total, allowed[-1]),
             )
+
+    def _causes(self, total: object, most: int) -> list[Cause]:
+        if not isinstance(total, int | float):
+            return []
+        if not self.story.files:
+            return [_IN_MEMORY]
+        return [_TWICE if total > most else _LOST]

@@ -8,7 +8,10 @@ from mrcourse.checks.reading import Cause, Section
 from mrcourse.checks.verdict import NoCaseNeeded, Wrong, check
 
 _IN_PLACE = Cause("`write` is not atomic. Write a draft under another name, and rename it.")
-_SHARED_DRAFT = Cause("Two attempts share one draft. Put the attempt's number into its name.")
+_SHARED_DRAFT = Cause(
+    "Two attempts share one draft, or one touches the other's. Each needs a draft with its own "
+    "number in the name, and must leave all others alone."
+)
 _DELETED = Cause("The file is deleted first. `rename` replaces a file by itself, in one step.")
 _ONE_NAME = Cause("Two tasks share one draft. Put the file's name into the draft's name.")
 
@@ -30,10 +33,14 @@ def publish_survives_overlaps(publish: Function, seed: int = 0) -> str:
         except Wrong as wrong:
             wrong.causes = [cause]
             raise
+    _try_names_that_begin_alike(Answer(publish))
     return "attempts that overlap, at one task or at two, do not spoil each other's work."
 
 
 def _try_every_crash(answer: Answer, seed: int) -> None:
+    undisturbed = _Output(answer, seed)
+    with undisturbed.story.told(Section.ATOMIC):
+        undisturbed.attempt(0)
     for earlier_attempts in (0, 1):
         for moment in count():
             output = _Output(answer, seed)
@@ -44,6 +51,15 @@ def _try_every_crash(answer: Answer, seed: int) -> None:
                 output.attempt(earlier_attempts + 1)
             if not crashed:
                 break
+
+
+def _try_names_that_begin_alike(answer: Answer) -> None:
+    story = Story({"part-10": "654321"})
+    with story.told(Section.ATOMIC):
+        story.attempt("attempt 0 at part-1", lambda disk: answer(disk, "part-1", 0, "123456"))
+        if story.files.get("part-10") != "654321":
+            cause = Cause("A draft's name can be that of a finished file. Add a word like draft.")
+            raise Wrong("The file 'part-10' was there, and has been spoilt.", causes=[cause])
 
 
 def _try_every_overlap(answer: Answer, seed: int, same_task: bool) -> None:

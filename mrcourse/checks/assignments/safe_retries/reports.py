@@ -6,7 +6,8 @@ from mrcourse.checks.answer import Answer, Function
 from mrcourse.checks.direct import verify_records
 from mrcourse.checks.reading import Section
 from mrcourse.checks.splits import Split, varied_splits
-from mrcourse.checks.verdict import check
+from mrcourse.checks.values import plain, same, show
+from mrcourse.checks.verdict import Wrong, check
 
 Report = tuple[int, int, int]
 PARTIALS = (100, 100, 0)  # two tasks may find the same, and a task may find nothing
@@ -22,6 +23,8 @@ def total_counts_tasks_once(total_of: Function, seed: int = 0) -> str:
 @check
 def total_waits_for_every_task(total_of: Function, seed: int = 0) -> str:
     _verify(total_of, [Split([[]]), *_cases(seed)])
+    if not same(0, total := plain(Answer(total_of)([(0, 0, 0)], 1))):
+        raise Wrong("One task has reported a count of 0, so the total is known.", "0", show(total))
     return "there is no total until every task has reported."
 
 

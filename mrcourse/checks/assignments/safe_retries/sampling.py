@@ -14,7 +14,7 @@ def sample_is_fair_and_repeatable(in_sample: Function, seed: int = 0) -> str:
     answer = Answer(in_sample)
     for meter, step in (("A", 1), ("B", 10)):
         receipts = [f"{meter}{seed % 1000}-{step * number:05}" for number in range(TRIPS)]
-        for percent in (11, 50, 0, 100):
+        for percent in (11, 67, 0, 100, 1, 99):
             _verify_share(answer, receipts, percent)
     verify_same_everywhere(in_sample, [(r, 50) for r in receipts[:60]], Section.REPEATABLE)
     return "the right share is chosen, and the same trips in every process and on every attempt."
@@ -25,16 +25,19 @@ def _verify_share(answer: Answer, receipts: list[str], percent: int) -> None:
     if odd := [choice for choice in choices if choice not in (True, False)]:
         raise Wrong(f"`{answer.name}` must return True or False.", got=show(odd[0]))
     share, slack = 100 * sum(choices) / len(choices), 5 if 0 < percent < 100 else 0
-    if abs(share - percent) > slack:
+    is_all_or_none = 0 < percent < 100 and share in (0, 100)
+    if abs(share - percent) > slack or is_all_or_none:
         raise Wrong(
             f"With percent = {percent}, the wrong share of {receipts[0]}, {receipts[1]} and so on "
             "is chosen.",
-            f"{percent}%" + (f", give or take {slack}" if slack else " exactly"),
+            f"{percent}%" + (", or near it" if slack else " exactly"),
             f"{share:.1f}%",
-            causes=[_PATTERNED if slack else _OFF_BY_ONE],
+            causes=[_PATTERNED if abs(share - percent) > slack > 0 else _OFF_BY_ONE],
             reread=Section.REPEATABLE,
         )
 
 
-_PATTERNED = Cause("Receipts follow patterns. Decide by a hash of the whole one, and by `percent`.")
+_PATTERNED = Cause(
+    "Receipts follow patterns. Hash the whole receipt, and compare that with `percent`."
+)
 _OFF_BY_ONE = Cause("Of the hundred remainders 0 to 99, exactly `percent` must count as chosen.")

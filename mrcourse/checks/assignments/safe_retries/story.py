@@ -27,9 +27,13 @@ class Story:
     ) -> bool:
         """Crash at moment `stop_at`, or stall there for `meanwhile`. Did that moment come?"""
         fate = _Fate(who, stop_at, meanwhile, self.lines)
-        with suppress(Crash):
-            work(Disk(self.files, fate.before))
-            fate.before("after its last step, before it can report")
+        try:
+            with suppress(Crash):
+                work(Disk(self.files, fate.before))
+                fate.before("after its last step, before it can report")
+        except Wrong:
+            self.lines.append(f"{who} raises the error below")
+            raise
         if fate.finding:
             raise fate.finding
         if not fate.has_come:

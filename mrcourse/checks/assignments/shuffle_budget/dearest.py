@@ -14,7 +14,7 @@ from mrcourse.checks.verdict import check
 from mrcourse.engine import Job, shuffle, split_into
 
 Trip = tuple[str, int, int]
-TRIPS = list(product(("park", "pier"), (8, 17), (-500, 700, 900, 1200, 4000)))
+TRIPS = list(product(("park", "pier"), (8, 17), (-500, 0, 700, 900, 1200, 4000)))
 ZONES, PARTITIONS = 10, 4
 SPARE_BYTES = 1000
 
@@ -64,7 +64,12 @@ def _job(mapper: Function, combiner: Function, reducer: Function) -> Job:
 
 def _cases(seed: int) -> list[Split]:
     one_zone = [trip for trip in TRIPS if trip[0] == "park"]
-    whole = [Split([one_zone[:5]]), Split([one_zone]), Split([one_zone[:4], one_zone[4:]])]
+    whole = [
+        Split([one_zone[:2]]),
+        Split([one_zone[:5]]),
+        Split([one_zone]),
+        Split([one_zone[:4], one_zone[4:]]),
+    ]
     return [*record_splits(TRIPS, 24, seed), *whole]
 
 
@@ -89,6 +94,10 @@ def _trial(job: Job, seed: int | None) -> Trial:
             suspect("The order is lowest first. Sort in reverse.", lambda f: sorted(f)[:3]),
             suspect("The right fares, but the highest must come first.", lambda f: sorted(f)[-3:]),
             suspect("A set has dropped a repeated fare.", lambda f: sorted(set(f))[::-1][:3]),
+            Suspect(
+                Cause("The reducer returns the list alone. The job puts it under its key."),
+                lambda split: {zone: [(zone, top)] for zone, top in _serial(split.rows).items()},
+            ),
             suspect("Nothing cuts the list down to three.", lambda f: sorted(f)[::-1]),
             Suspect(
                 Cause("The combiner keeps one fare, but all three may be in one partition."),

@@ -16,10 +16,11 @@ MOST_OVER_FAIR = 1.2
 @check
 def ranges_follow_the_cuts(by_range: Function, seed: int = 0) -> str:
     answer, dice = Answer(by_range), random.Random(seed)
-    for size in (1, 2, 3, 7, 0):
-        cuts = sorted(dice.sample(range(100, 5000, 100), size))
+    distinct = (sorted(dice.sample(range(100, 5000, 100), size)) for size in (1, 2, 3, 7, 0))
+    for cuts in (*distinct, [700, 700, 900]):
         for key in (-500, *(cut + step for cut in cuts for step in (-1, 1)), 99_999, *cuts):
-            expected, actual = _reducer_of(key, cuts), plain(answer(key, list(cuts)))
+            expected = _reducer_of(key, cuts)
+            actual = plain(answer.leaving_inputs_alone(key, list(cuts)))
             if not same(expected, actual):
                 raise Wrong(
                     f"With the cuts {cuts}, the key {key} went to the wrong reducer.",
@@ -45,7 +46,7 @@ def cuts_share_the_load(choose_cuts: Function, seed: int = 0) -> str:
                 f"With {reducers} reducers, the cuts {show(cuts)} share the sample unevenly.",
                 f"about {SAMPLE // reducers} fares for each reducer",
                 show([loads[reducer] for reducer in range(reducers)]),
-                causes=[_cut_cause(cuts, sample)],
+                causes=_cut_causes(cuts, sample),
             )
     return "each reducer gets a fair share of a skewed sample."
 
@@ -57,6 +58,8 @@ def _reducer_of(key: int, cuts: list[Any]) -> int:
 def _range_causes(key: int, cuts: list[int], actual: Any) -> list[Cause]:
     if actual is None:
         return [Cause("A key beyond the last cut belongs to the last reducer, `len(cuts)`.")]
+    if len(set(cuts)) < len(cuts):
+        return [Cause("Two cuts may be equal. The reducer between them then gets no key.")]
     if key in cuts:
         return [Cause("A key that equals a cut belongs to the range above it.")]
     return []
@@ -72,11 +75,20 @@ def _checked_cuts(cuts: Any, sample: list[int], reducers: int) -> list[Any]:
             show(cuts),
         )
     if list(cuts) != sorted(cuts):
-        raise Wrong("The cuts are not in order.", got=show(cuts), causes=[_cut_cause(cuts, sample)])
+        raise Wrong("The cuts are not in order.", got=show(cuts), causes=_cut_causes(cuts, sample))
     return list(cuts)
 
 
-def _cut_cause(cuts: Any, sample: list[int]) -> Cause:
-    if set(cuts) <= set(sample):
-        return Cause("The sample comes in no order. Sort it, and step through it in equal strides.")
-    return Cause("Ranges of equal width hold unequal numbers of fares. Cut by rank in the sample.")
+def _cut_causes(cuts: Any, sample: list[int]) -> list[Cause]:
+    reducers, span = len(cuts) + 1, max(sample) - min(sample)
+    places = [len(sample) * number / reducers for number in range(1, reducers)]
+    if all(abs(cut - place) <= reducers for cut, place in zip(cuts, places, strict=True)):
+        return [Cause("These are places in the sample. Return the fares that stand there.")]
+    if all(
+        cut in sample and abs(sample.index(cut) - p) <= reducers
+        for cut, p in zip(cuts, places, strict=True)
+    ):
+        return [Cause("The sample comes in no order. Sort it before you step through it.")]
+    if max(cuts) > min(sample) + span / 3:
+        return [Cause("Ranges of equal width hold unequal numbers of fares. Cut by rank.")]
+    return [Cause("The strides are uneven. Cut number n belongs n / reducers of the way along.")]

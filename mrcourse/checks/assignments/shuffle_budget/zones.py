@@ -12,6 +12,10 @@ from mrcourse.checks.verdict import Wrong, check
 
 ZONES = 2000
 MOST_OVER_FAIR = 1.5
+_UNEVEN = Cause(
+    "Hash the whole name, since names start alike and have like lengths. And take the number of "
+    "reducers from the argument."
+)
 
 
 @check
@@ -45,7 +49,7 @@ def _verify_spread(partitioner: Answer, zones: list[str], reducers: int) -> None
             f"With {reducers} reducers, reducer {busiest} gets too many of the zones.",
             f"about {len(zones) // reducers} of {len(zones)}, named like {zones[0]!r}",
             str(load),
-            causes=[Cause("Names start alike, and have like lengths. Hash the whole name.")],
+            causes=[_UNEVEN],
             reread=Section.PARTITIONER,
         )
 

@@ -10,14 +10,14 @@ from mrcourse.checks.assignments.sketches.exact import true_quantile
 from mrcourse.checks.assignments.sketches.size import verify_small
 from mrcourse.checks.reading import Cause
 from mrcourse.checks.splits import Split, varied_splits
-from mrcourse.checks.values import contrast, is_number, plain, same
+from mrcourse.checks.values import Verbatim, contrast, is_number, plain, same
 from mrcourse.checks.verdict import Wrong, check
 from mrcourse.engine import split_into
 
-MILES = (0, 0.01, 0.37, 0.5, 1, 1.01, 1.7, 2.5, 9.9, 64.0, 312_722.3)
+MILES = (0, 0.0004, 0.01, 0.37, 0.5, 1, 1.01, 1.7, 2.5, 9.9, 64.0, 312_722.3)
 PERCENTS = (50, 1, 25, 90, 100)
 ERROR = 0.01 + 1e-9
-RULE = "Each estimate, shown as percent → miles, must be within 1% of the true quantile."
+RULE = "Each estimate must be within 1% of the true quantile."
 
 
 @check
@@ -60,14 +60,22 @@ def _aggregate(partial: Function, merge: Function, finish: Function) -> Aggregat
     aggregate = Aggregate.on_lists(
         Answer(partial),
         Answer(merge),
-        lambda sketch: {percent: estimate(sketch, percent) for percent in PERCENTS},
-        lambda values: {percent: true_quantile(values, percent) for percent in PERCENTS},
+        lambda sketch: {Verbatim(f"{percent}%"): estimate(sketch, percent) for percent in PERCENTS},
+        lambda values: {
+            Verbatim(f"{percent}%"): true_quantile(values, percent) for percent in PERCENTS
+        },
     )
-    return replace(aggregate, forgive=_forgiven, one_partition_rule=RULE, effort=100)
+    return replace(
+        aggregate,
+        forgive=_forgiven,
+        one_partition_rule=RULE,
+        effort=100,
+        headline="An estimate is more than 1% off.",
+    )
 
 
-def _forgiven(truths: dict[int, float], estimates: dict[int, Any]) -> dict[int, Any]:
-    def is_near(percent: int) -> bool:
+def _forgiven(truths: dict[str, float], estimates: dict[str, Any]) -> dict[str, Any]:
+    def is_near(percent: str) -> bool:
         truth, estimate = truths[percent], estimates[percent]
         return is_number(estimate) and abs(estimate - truth) <= ERROR * truth
 

@@ -46,6 +46,9 @@ def _verify_percent(answer: Answer, percent: int, seed: int) -> None:
         Section.VALUE_COUNTS,
         {
             "The walk stops one late. Reaching the share exactly is enough.": at(int),
+            "The rank is rounded down. It must be rounded up.": at(
+                lambda share: max(int(share), 1) - 1
+            ),
             "The values are walked in order of arrival. Sort them.": at(
                 by_rank, lambda values: list(Counter(values).elements())
             ),
@@ -76,7 +79,8 @@ def quantile_on_the_boundary(quantile: Function, seed: int = 0) -> str:
 
 
 _ROUNDED = Cause(
-    "Floats round: 7 / 100 * 100 is a hair above 7. Multiply both sides by 100, and compare "
+    "Floats round, so a share such as 7 / 100 or 29 / 100 may be off by a hair. "
+    "Multiply both sides by 100, and compare "
     "whole numbers.",
     Section.CENTS,
 )

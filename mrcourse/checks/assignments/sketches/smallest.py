@@ -34,7 +34,7 @@ def smallest_is_exact_for_few(
 def smallest_estimates_many(
     partial: Function, merge: Function, finish: Function, seed: int = 0
 ) -> str:
-    for distinct in (1500, 12_000):
+    for distinct in (1500, 9000):
         _verify_estimate(_aggregate(partial, merge, finish), distinct, seed, ERROR)
     return "thousands of items, repeated across partitions, are estimated well."
 
@@ -45,7 +45,7 @@ def smallest_is_small(partial: Function, merge: Function, finish: Function, seed
     cause = f"Both the partial and the merge must cut the hashes down to {KEPT}."
     [sketch] = aggregate.map_all([_items(6000, seed)])
     verify_small(sketch, "one partition of 6,000 items", cause)
-    verify_small(_verify_estimate(aggregate, 12_000, seed, ERROR), "12,000 items", cause)
+    verify_small(_verify_estimate(aggregate, 9000, seed, ERROR), "9,000 items", cause)
     return "neither a partial nor a merged sketch grows with the data."
 
 
@@ -69,28 +69,38 @@ def _items(distinct: int, seed: int) -> list[str]:
 
 
 def _verify_estimate(aggregate: Aggregate, distinct: int, seed: int, error: float) -> Any:
-    """Every item is in two of twelve partitions. Returns the merged sketch."""
+    """Returns the last sketch, which is a merged one."""
     items = random.Random(seed).sample(_items(distinct, seed), distinct)
-    whole = aggregate.whole(Split([items[start % 6 :: 6] for start in range(12)]))
-    estimate = plain(aggregate.finish(whole))
-    if not (is_number(estimate) and abs(estimate - distinct) <= error * distinct):
-        raise Wrong(
-            f"The count of {distinct:,} different items, each in two partitions, is too far off.",
-            f"{distinct:,}" + (f", give or take {error:.0%}" if error else " exactly"),
-            show(estimate),
-            causes=_estimate_causes(estimate, distinct),
-            reread=Section.SKETCHES,
-        )
+    layouts = {
+        "in one partition": [items],
+        "each three times in one partition": [items * 3],
+        "each in two partitions": [items[start % 6 :: 6] for start in range(12)],
+    }
+    for layout, partitions in layouts.items():
+        whole = aggregate.whole(Split(partitions))
+        _verify_count(plain(aggregate.finish(whole)), distinct, error, layout)
     return whole
 
 
-def _estimate_causes(estimate: Any, distinct: int) -> list[Cause]:
-    if not is_number(estimate):
-        return []
-    if estimate < 1:
+def _verify_count(estimate: Any, distinct: int, error: float, layout: str) -> None:
+    if not (is_number(estimate) and abs(estimate - distinct) <= error * distinct):
+        raise Wrong(
+            f"The count of {distinct:,} different items, {layout}, is too far off.",
+            f"{distinct:,}" + (f", give or take {error:.0%}" if error else " exactly"),
+            show(estimate),
+            causes=_estimate_causes(estimate, layout),
+            reread=Section.SKETCHES,
+        )
+
+
+def _estimate_causes(estimate: Any, layout: str) -> list[Cause]:
+    """The layouts get harder one step at a time, so the first to fail points to the fault."""
+    if "two partitions" in layout:
+        return [Cause(f"The merge must remove repeats first, and then keep the {KEPT} smallest.")]
+    if "three times" in layout:
+        return [Cause(f"The partial must remove repeats first, and then keep the {KEPT} smallest.")]
+    if is_number(estimate) and estimate < 1:
         return [Cause("A hash is a whole number. Divide it by 2**64 to get a share of the range.")]
-    if abs(estimate - KEPT) < 0.1 * KEPT < distinct - KEPT:
-        return [Cause("A full sketch needs the formula, with the largest of the smallest hashes.")]
-    if estimate > 1.5 * distinct:
-        return [Cause("A hash that is in both partials must be kept once.", Section.DISTINCT)]
-    return [Cause(f"The sketch must keep the {KEPT} smallest hashes, so sort before you cut.")]
+    return [
+        Cause(f"A full sketch needs the formula, with the largest of the {KEPT} smallest hashes.")
+    ]

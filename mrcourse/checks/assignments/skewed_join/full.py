@@ -21,7 +21,9 @@ ITEMS = [("left", "f1"), ("left", "f2"), ("left", "f3"), ("right", "United"), ("
 
 @check
 def full_join_matches(full_join: Function, seed: int = 0) -> str:
-    _verify(full_join, [case for case in _cases("UA", seed) if matches(case.rows)])
+    _verify(
+        full_join, [case for key in ("UA", 0) for case in _cases(key, seed) if matches(case.rows)]
+    )
     return "every left item is paired with every right item, in whatever order they come."
 
 
@@ -37,7 +39,7 @@ def full_join_on_missing_keys(full_join: Function, seed: int = 0) -> str:
     return "a missing key matches nothing, not even another missing key."
 
 
-def _cases(key: str | None, seed: int) -> list[Split]:
+def _cases(key: str | int | None, seed: int) -> list[Split]:
     records = [(side, key, item) for side, item in ITEMS]
     fixed = [records, records[::-1], records[:3], records[3:]]
     return [*varied_splits(records, 60, seed, most=1), *(Split([rows]) for rows in fixed)]
@@ -72,9 +74,8 @@ def _verify(full_join: Function, cases: list[Split]) -> None:
         "None. The key None matches nothing. The order of the rows does not matter.",
         Section.UNMATCHED,
         {
-            "This is an inner join: items with no partner are lost.": lambda records: in_any_order(
-                matches(records)
-            ),
+            "Items with no partner are lost, as in an inner join. Those under the key None count "
+            "too.": lambda records: in_any_order(matches(records)),
             "This is a left join: right items with no partner are lost.": lambda rs: in_any_order(
                 matches(rs) + unmatched(rs, "left")
             ),

@@ -13,7 +13,7 @@ from mrcourse.checks.splits import varied_splits
 from mrcourse.checks.values import plain, show
 from mrcourse.checks.verdict import Wrong, check
 
-COUNTS = [("AA", 3), ("B6", 101), ("DL", 100), ("EV", 300), ("MQ", 140), ("UA", 1250), ("US", 0)]
+COUNTS = [("AA", 3), ("B6", 101), ("DL", 100), ("EV", 300), ("MQ", 180), ("UA", 1250), ("US", 0)]
 BEST_LOAD = 60
 
 
@@ -33,7 +33,7 @@ def _verify_salts(answer: Answer, limit: int, seed: int) -> None:
 
     verify_records(
         varied_splits(COUNTS, 40, seed, most=1),
-        lambda rows: answer(dict(rows), limit),
+        lambda rows: _whole(answer.leaving_inputs_alone(Counter(dict(rows)), limit)),
         plan(fewest),
         f"With limit = {limit}, each key with more records than that gets the fewest salts that "
         "bring records / salts down to the limit or below.",
@@ -46,7 +46,6 @@ def _verify_salts(answer: Answer, limit: int, seed: int) -> None:
             "Adding 1 is too many when the limit divides the count exactly.": plan(
                 lambda n: n // limit + 1
             ),
-            "A number of salts is a whole number.": plan(lambda n: n / limit),
             "Keys that are within the limit must be left out.": plan(lambda n: -(-n // limit), 0),
             "A key that is exactly at the limit is not hot.": plan(fewest, limit),
         },
@@ -54,11 +53,19 @@ def _verify_salts(answer: Answer, limit: int, seed: int) -> None:
     )
 
 
+def _whole(plan: Any) -> Any:
+    if isinstance(plan, dict) and any(isinstance(salts, float) for salts in plain(plan).values()):
+        raise Wrong(
+            "A number of salts must be an `int`, for `range` to take it.", got=show(plain(plan))
+        )
+    return plan
+
+
 @check
 def reducers_are_balanced(assign_reducers: Function, seed: int = 0) -> str:
     answer = Answer(assign_reducers)
     for counts, reducers in _packable(random.Random(seed)):
-        plan, loads = plain(answer(dict(counts), reducers)), Counter[int]()
+        plan, loads = plain(answer.leaving_inputs_alone(Counter(counts), reducers)), Counter[int]()
         call = f"{answer.name}({show(counts)}, {reducers})"
         is_plan = isinstance(plan, dict) and set(plan) == set(counts)
         if not is_plan or not all(number in range(reducers) for number in plan.values()):
@@ -74,12 +81,12 @@ def reducers_are_balanced(assign_reducers: Function, seed: int = 0) -> str:
                 case=[call],
                 causes=[_UNBALANCED],
             )
-    return "the busiest reducer is always within a third of the best possible."
+    return "the busiest reducer was within a third of the best possible in every case tried."
 
 
 _UNBALANCED = Cause(
-    "Small keys can fill gaps, and large ones cannot. Think about which to place first, and "
-    "which reducer each should go to."
+    "Two choices matter: which to place first, since small keys can fill gaps and large ones "
+    "cannot; and which reducer each goes to, given the loads so far."
 )
 
 
@@ -87,6 +94,7 @@ def _packable(dice: random.Random) -> Iterator[tuple[dict[str, int], int]]:
     """Counts that are made by cutting up equal loads, so that the best plan is known."""
     yield {"a": 30, "b": 30, "c": 60}, 2
     yield {"a": 60, **dict.fromkeys("bcdefg", 10)}, 2
+    yield {"a": 60, **dict.fromkeys("bcdefghijklm", 10)}, 3
     for reducers in (1, 2, 3, 3, 4, 4, 5) * 4:
         sizes = []
         for _ in range(reducers):

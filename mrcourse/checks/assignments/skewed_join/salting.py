@@ -20,17 +20,20 @@ from mrcourse.checks.suspects import Suspect
 from mrcourse.checks.verdict import Wrong, check
 from mrcourse.engine import Job, Schedule, Trace, split_into
 
-SMALL_SALTS, LARGE_SALTS = {"UA": 8}, {"UA": 128}
+SMALL_SALTS, LARGE_SALTS = {"UA": 8, "B": 7}, {"UA": 128}
 RECORDS = [
     *(("left", "UA", f"UA{number}") for number in range(1, 5)),
     *(("left", "HA", "HA1"), ("left", "ZZ", "ZZ1")),
     *(("right", "UA", "United"), ("right", "UA", "Ted")),
+    *(("left", "B6", "B6-1"), ("right", "B", "Bee")),
     *(("right", "HA", "Hawaiian"), ("right", "OO", "SkyWest")),
 ]
 REDUCERS = 4
 MOST_OVER_FAIR = 1.5
 _UNSALTED = Cause(
-    "A hot key's flights must get different salts, from their items.", Section.SALTING
+    "A hot key's flights must get different salts, from their items, and "
+    "use all the salts that the plan gives.",
+    Section.SALTING,
 )
 _COPIED = Cause("Only a hot key's right records are copied, once for each salt.", Section.SALTING)
 
@@ -46,13 +49,21 @@ def salted_rows(salted_map: Function, salted_reduce: Function, seed: int = 0) ->
         Cause("Left items with no partner are lost. This is a left join.", Section.UNMATCHED),
         lambda split: in_any_order(matches(split.rows)),
     )
+    full = Suspect(
+        Cause("Right items with no partner come out. This is a left join.", Section.UNMATCHED),
+        lambda split: sorted(_left_join(split.rows) + in_any_order(unmatched(split.rows, "right"))),
+    )
     rule = (
         f"With salts = {SMALL_SALTS}, the rows must be those of a plain left join. A left record "
         "goes to one salted key, and a right record to all of them."
     )
     every_salt = [("left", "UA", f"UA{number}") for number in range(1, 40)]
-    cases = [*record_splits(RECORDS, 24, seed), Split([RECORDS]), Split([every_salt, RECORDS[6:7]])]
-    Trial(run, _left_join, rule, Section.SALTING, LEGEND, [inner], seed).verify(cases)
+    cases = [
+        *(Split([[*dict.fromkeys(s.rows)]]) for s in record_splits(RECORDS, 24, seed)),
+        Split(split_into(RECORDS, 3)),
+        Split([every_salt, [("right", "UA", "United")]]),
+    ]
+    Trial(run, _left_join, rule, Section.SALTING, LEGEND, [inner, full], seed, False).verify(cases)
     return "the rows are those of a left join, under every schedule."
 
 
@@ -64,7 +75,7 @@ def salted_load(salted_map: Function, salted_reduce: Function, seed: int = 0) ->
         f"pairs for the busiest of {REDUCERS} reducers, with salts = {LARGE_SALTS}",
         max(trace.loads),
         MOST_OVER_FAIR * len(records) / REDUCERS,
-        _COPIED if trace.shuffled > 2 * len(records) else _UNSALTED,
+        _COPIED if trace.shuffled > 1.2 * len(records) else _UNSALTED,
     )
     return "a key with most of the flights is spread over the reducers."
 
@@ -79,9 +90,26 @@ def salted_copies(salted_map: Function, salted_reduce: Function, seed: int = 0) 
         len(records) + LARGE_SALTS["UA"] - 1,
         _COPIED,
     )
+    _verify_plan_is_followed(Answer(salted_map))
     calls = [(record, LARGE_SALTS) for record in records[:40]]
     verify_same_everywhere(salted_map, calls, Section.SALTING)
     return "nothing is copied needlessly, and a record gets the same salt in every process."
+
+
+def _verify_plan_is_followed(mapper: Answer) -> None:
+    salts = {"AA": 3, "DL": 5}
+    for key in ("AA", "DL", "HA"):
+        lefts = (mapper(("left", key, f"{key}-{number}"), dict(salts)) for number in range(200))
+        used = len({salted for pairs in lefts for salted, _ in pairs})
+        copies = len(mapper(("right", key, "its name"), dict(salts)))
+        if {used, copies} != {wanted := salts.get(key, 1)}:
+            raise Wrong(
+                f"With salts = {salts}, the key {key!r} does not follow the plan.",
+                f"200 left records under {wanted} key(s), and a right record sent as many times",
+                f"left records under {used}, and a right record sent {copies} time(s)",
+                causes=[Cause("Each key's number of salts comes from `salts`, or else is 1.")],
+                reread=Section.SALTING,
+            )
 
 
 def _job(

@@ -1,0 +1,62 @@
+"""The ways to run tasks. Every one but "serial" is a `concurrent.futures.Executor`."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Literal, get_args
+
+from mrcourse.engine.pool import SpawnPool
+from mrcourse.errors import BadInput, suggestion
+
+EngineName = Literal["processes", "threads", "serial", "dask", "spark"]
+Engine = EngineName | Executor
+
+
+class Interrupted(KeyboardInterrupt):
+    def _render_traceback_(self) -> list[str]:
+        return [f"Interrupted: {self}"]
+
+
+@contextmanager
+def opened(
+    engine: Engine, workers: int | None = None, address: str | None = None
+) -> Iterator[Engine]:
+    """The engine, ready for any number of jobs. What was started here is stopped afterwards.
+
+    `address` is that of a Dask scheduler or a Spark master, to which `workers` is then sent.
+    """
+    if workers is not None and workers < 1:
+        raise BadInput(f"A job needs at least one worker, not {workers}.")
+    if address is not None and engine not in ("dask", "spark"):
+        raise BadInput("An address is for an existing cluster. Choose the engine dask or spark.")
+    if address is not None and workers is not None:
+        raise BadInput("An existing cluster has its own workers. Leave their number out.")
+    if address is not None and not address.strip():
+        raise BadInput("The address is empty. Give one, or leave it out to run on this machine.")
+    try:
+        with _started(engine, workers or os.cpu_count() or 1, address) as running:
+            yield running
+    except KeyboardInterrupt:
+        raise Interrupted("the job was stopped before it finished, and has no result.") from None
+
+
+def _started(engine: Engine, workers: int, address: str | None) -> AbstractContextManager[Engine]:
+    match engine:
+        case "serial" | Executor():
+            return nullcontext(engine)
+        case "processes":
+            return SpawnPool(workers)
+        case "threads":
+            return ThreadPoolExecutor(workers)
+        case "dask":
+            from mrcourse.engine.on_dask import dask_executor  # slow to import
+
+            return dask_executor(workers, address)
+        case "spark":
+            from mrcourse.engine.on_spark import spark_executor
+
+            return spark_executor(workers, address)
+    raise BadInput(
+        f"There is no engine {engine!r}. {suggestion(str(engine), get_args(EngineName))}"
+    )

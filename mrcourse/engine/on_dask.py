@@ -1,0 +1,80 @@
+"""Run tasks on a Dask cluster: one that is started here, or one that is already running."""
+
+import logging
+import os
+import sys
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from distributed import Client, LocalCluster, UploadFile
+
+from mrcourse.engine.shipping import LOOPBACK, zip_workers
+from mrcourse.errors import BadInput
+
+PATIENCE = 10  # seconds, for a scheduler to answer and to have a worker
+
+
+def local_cluster(workers: int) -> LocalCluster:
+    """A cluster that no other machine can reach. Whoever reaches a cluster can run code on it."""
+    return LocalCluster(
+        n_workers=workers,
+        threads_per_worker=1,
+        host=LOOPBACK,
+        protocol="tcp",
+        # Even with no dashboard the scheduler opens an HTTP port, by default on every address.
+        dashboard_address=f"{LOOPBACK}:0",
+        scheduler_kwargs={"dashboard": False},
+        silence_logs=logging.ERROR,
+    )
+
+
+@contextmanager
+def dask_executor(workers: int, address: str | None) -> Iterator[Executor]:
+    with _connected(address) if address else _started(workers) as client:
+        # Otherwise Dask takes two calls with equal arguments for one, even if the file changed.
+        yield client.get_executor(pure=False)
+
+
+@contextmanager
+def _started(workers: int) -> Iterator[Client]:
+    """These workers are spawned from this process, so they can import whatever it can."""
+    with local_cluster(workers) as cluster, Client(cluster, set_as_default=False) as client:
+        yield client
+
+
+@contextmanager
+def _connected(address: str) -> Iterator[Client]:
+    remedy = "Give the address of a running Dask scheduler, such as tcp://127.0.0.1:8786."
+    if address.startswith("inproc"):  # which would make Dask look for this machine's address
+        raise BadInput(f"{address} is not a network address. {remedy}")
+    try:
+        client = Client(address, timeout=PATIENCE, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise BadInput(f"Cannot connect to {address}: {error}. {remedy}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, timeout=PATIENCE)
+        except TimeoutError:
+            raise BadInput(f"The cluster at {address} has no workers. Start one.") from None
+        ship_workers(client)
+        yield client
+
+
+def ship_workers(client: Client) -> None:
+    """Send `workers` to every worker, also to those that join later."""
+
+    def forget_earlier_copy() -> None:  # nested, so that Dask sends its code and not its name
+        for name in [name for name in sys.modules if name.partition(".")[0] == "workers"]:
+            del sys.modules[name]
+
+    with TemporaryDirectory() as folder:
+        archive = str(zip_workers(Path(folder)))
+        client.run(forget_earlier_copy)
+        if client.run_on_scheduler(os.getpid) == os.getpid():  # it has our own copy already
+            client.register_plugin(UploadFile(archive), name="mrcourse-workers")
+        else:  # a scheduler unpickles tasks too
+            client.run_on_scheduler(forget_earlier_copy)
+            client.upload_file(archive)

@@ -1,0 +1,99 @@
+"""Run tasks on Spark: in local mode, or on a cluster that is already running."""
+
+import os
+import socket
+import sys
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Any
+from unittest.mock import patch
+from urllib.parse import urlsplit
+
+from mrcourse.engine.java import java_gateway, java_log, warnings_logged
+from mrcourse.engine.shipping import LOOPBACK, zip_workers
+from mrcourse.errors import BadInput
+
+ATTEMPTS = 3  # local mode tries a task once, unless it is told otherwise
+PATIENCE = 10  # seconds, for a master to answer
+TASKS_IN_FLIGHT = 64
+
+
+def start_spark(master: str = f"local[2,{ATTEMPTS}]") -> Any:
+    """A SparkContext that has been sent `workers`. End it with `stop()`."""
+    host, gateway = _driver_host(master), java_gateway()
+    from py4j.protocol import Py4JJavaError
+    from pyspark import SparkConf, SparkContext, SparkFiles
+
+    settings = {
+        "spark.driver.host": host,
+        "spark.driver.bindAddress": host,
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+    }
+    python = {"PYSPARK_PYTHON": sys.executable} if master.startswith("local") else {}
+    try:
+        with patch.dict(os.environ, python), warnings_logged():
+            conf = SparkConf(_jvm=gateway.jvm).setAll(list(settings.items()))
+            spark = SparkContext(master, "mrcourse", conf=conf, gateway=gateway)
+    except Py4JJavaError as error:
+        reason = error.java_exception.getMessage()
+        raise BadInput(f"Spark did not start on {master}: {reason}. See {java_log()}.") from None
+    # Spark reads the zip when a task first needs it, and deletes this folder when it stops.
+    folder = mkdtemp(dir=SparkFiles.getRootDirectory())
+    spark.addPyFile(str(zip_workers(Path(folder))))
+    return spark
+
+
+@contextmanager
+def spark_executor(workers: int, address: str | None) -> Iterator[Executor]:
+    with start_spark(address or f"local[{workers},{ATTEMPTS}]") as spark:
+        executor = _OneJobForEachCall(spark)
+        try:
+            yield executor
+        finally:
+            executor.shutdown(wait=False, cancel_futures=True)
+
+
+class _OneJobForEachCall(ThreadPoolExecutor):
+    """Each thread only waits. It is Spark that decides where and when a call runs."""
+
+    def __init__(self, spark: Any) -> None:
+        super().__init__(TASKS_IN_FLIGHT)
+        self._spark = spark
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        def call(_: object) -> tuple[Any, Exception | None]:
+            try:
+                return fn(*args, **kwargs), None
+            except Exception as error:  # Spark would bury it in a Java traceback
+                return None, error
+
+        def wait() -> Any:
+            [(result, error)] = self._spark.parallelize([None], 1).map(call).collect()
+            if error:
+                raise error
+            return result
+
+        return super().submit(wait)
+
+
+def _driver_host(master: str) -> str:
+    """Executors call back to this process, which listens on loopback unless the user says so."""
+    if master.startswith("local"):
+        return LOOPBACK
+    url, chosen = urlsplit(master), os.environ.get("SPARK_LOCAL_IP")
+    if url.scheme != "spark" or not url.netloc.rpartition(":")[2].isdigit():
+        raise BadInput(f"{master} is not the address of a Spark master, such as spark://host:7077.")
+    if not chosen and url.hostname not in (LOOPBACK, "localhost"):
+        raise BadInput(
+            f"The executors of {master} must connect back to this machine, and by default it "
+            "listens on 127.0.0.1 only. Set SPARK_LOCAL_IP to an address that they can reach."
+        )
+    try:
+        socket.create_connection((url.hostname, url.port), PATIENCE).close()
+    except (OSError, ValueError) as error:
+        raise BadInput(f"Cannot connect to {master}: {error}. Is the master running?") from None
+    return chosen or LOOPBACK
