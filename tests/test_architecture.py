@@ -15,7 +15,7 @@ LAYERS = [
     {"study", "classroom", "authoring"},
     {"grading", "checks", "display", "summary"},
     {"engine", "datasets"},
-    {"release"},
+    {"release", "files"},
     {"notebook_files"},
     {"paths"},
     {"errors", "capped_text", "plain_text"},

@@ -11,10 +11,10 @@ from mrcourse import paths
 from mrcourse.authoring.recording import execute
 from mrcourse.datasets import read_lines
 from mrcourse.datasets.fetch import DEFAULT_MONTHS
-from mrcourse.datasets.parquet import row_group_tasks
 from mrcourse.datasets.trips import real_trips
 from mrcourse.datasets.zones import downloads_folder
 from mrcourse.engine import map_reduce, map_tasks
+from mrcourse.files.parquet import row_group_tasks
 from mrcourse.summary import summarize
 from tests.support import REAL, assert_refused, mrcourse, needs_real_files
 from workers import taxi, words

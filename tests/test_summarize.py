@@ -2,8 +2,11 @@ import itertools
 import math
 import os
 import random
+import subprocess
+import sys
 from decimal import Decimal
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -15,6 +18,7 @@ from mrcourse.summary import job, summarize
 from mrcourse.summary.finish import finish
 from tests.support import assert_refused, mrcourse
 from workers import summary as worker
+from workers.summary_kernels import BLOCK
 
 NAN = math.nan
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
@@ -39,8 +43,7 @@ def groups(*files):
 def total_of(partitions, value_type):
     whole = None
     for values in partitions:
-        keys = pa.chunked_array([[1] * len(values)], pa.int64())
-        partial = worker.partial(keys, pa.chunked_array([values], value_type))
+        partial = worker.partial(pa.array([1] * len(values)), pa.array(values, value_type))
         whole = partial if whole is None else worker.merge(whole, partial)
     return finish(whole)[0].sum
 
@@ -229,3 +232,50 @@ def test_verify_notices_a_wrong_result(parquet, monkeypatch, change):
 
 def test_verify_allows_for_duckdbs_own_rounding(parquet):
     assert groups(parquet([1, 1, 1], [1e16, 1.0, -1e16]))[0][3] == 1.0
+
+
+VALUE_KINDS = {
+    "cents": lambda dice, n: dice.integers(-9000, 90_000, n) / 100,
+    "full precision": lambda dice, n: dice.normal(size=n),
+    "any magnitude": lambda dice, n: dice.normal(size=n) * 10.0 ** dice.integers(-320, 280, n),
+    "all bits set": lambda dice, n: np.full(n, math.nextafter(1024, 0)),
+    "bits at both ends": lambda dice, n: dice.choice([math.nextafter(512, 0), 1e-3, -0.0], n),
+    "subnormal": lambda dice, n: dice.integers(-99, 99, n) * 5e-324,
+    "rising": lambda dice, n: np.arange(n) * 0.1,
+    "zeros": lambda dice, n: np.zeros(n),
+    "small integers": lambda dice, n: dice.integers(-9, 9, n, np.int8),
+    "integers up to 2**53": lambda dice, n: 2**53 - dice.integers(0, 9, n),
+    "large integers": lambda dice, n: dice.integers(-(2**63), 2**63 - 1, n),
+}
+
+
+@pytest.mark.parametrize("keys", [[5], [-128, 127], [-(2**63), 3, 2**63 - 1], ["a", "b", None]])
+@pytest.mark.parametrize("kind", VALUE_KINDS)
+def test_many_blocks_of_rows_are_exact(kind, keys):
+    dice, size = np.random.default_rng(0), 2 * BLOCK + 77
+    values, places = VALUE_KINDS[kind](dice, size), dice.integers(0, len(keys), size)
+    column = pa.array(keys, pa.int8() if keys[0] == -128 else None).take(places)
+    found = finish(worker.partial(column[1:], pa.array(values)[1:]))  # a slice has an offset
+    assert [group.key for group in found] == [key and str(key) for key in keys]
+    for place, group in enumerate(found):
+        own = values[1:][places[1:] == place].tolist()
+        total = math.fsum(own) if values.dtype == float else sum(own)
+        assert group[1:6] == (len(own), len(own), total, min(own), max(own))
+
+
+def test_a_row_group_is_read_in_batches(parquet, monkeypatch):
+    file = parquet(
+        [f"k{n % 3}" for n in range(100)], [n / 10 if n % 7 else None for n in range(100)]
+    )
+    whole = groups(file)
+    monkeypatch.setattr(worker, "BATCH_ROWS", 7)
+    assert groups(file) == whole
+
+
+def test_numeric_parquet_never_imports_pandas(parquet):
+    code = (
+        "import sys; from mrcourse.summary import summarize;"
+        "summarize(sys.argv[1:], 'k', 'v', engine='serial'); print('pandas' in sys.modules)"
+    )
+    files = parquet([1, 9], [0.5, None]), parquet([1, 3], [1, 2])
+    assert subprocess.check_output([sys.executable, "-c", code, *files], text=True) == "False\n"

@@ -3,7 +3,7 @@
 import pytest
 
 from mrcourse.errors import BadInput
-from mrcourse.summary import sources, summarize
+from mrcourse.summary import csv_source, summarize
 from tests.support import assert_refused, mrcourse
 
 CLEAN = "zone,fare,note\n7,10.5,a\n8,3,b\n7,2,c\n"
@@ -102,7 +102,7 @@ def test_a_header_alone(summary_of, content):
 
 
 def test_late_surprises_in_a_file_of_many_blocks(summary_of, monkeypatch):
-    monkeypatch.setattr(sources, "ROWS_A_TASK", 300)
+    monkeypatch.setattr(csv_source, "ROWS_A_TASK", 300)
     rows = "zone,fare,note\n" + "1,10,a\n" * 2000
     assert summary_of(rows + "1,10.6,b\n").groups[0].sum == 20010.6
     assert summary_of(rows + f"1,{10**30 + 1},b\n").groups[0].sum == 10**30 + 20001

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from nbgrader.api import Gradebook
 
-from mrcourse.datasets.columns import NoSuchColumn, folded
-from mrcourse.datasets.csv_file import CsvFile
 from mrcourse.errors import BadInput
+from mrcourse.files.columns import NoSuchColumn, folded
+from mrcourse.files.csv_file import CsvFile
 
 Row = dict[str, str]
 # Each field, and the headings under which nbgrader, Canvas and Moodle export it, the best first.

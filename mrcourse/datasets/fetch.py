@@ -12,8 +12,8 @@ from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
 
 from mrcourse import paths
 from mrcourse.datasets import zones
-from mrcourse.datasets.parquet import read_footer
 from mrcourse.errors import BadInput, CourseError
+from mrcourse.files.parquet import read_footer
 
 OFFICIAL_SITE = "https://d37ci6vzurychx.cloudfront.net"
 MIRROR_VARIABLE = "MRCOURSE_TLC_URL"

@@ -10,9 +10,9 @@ import pyarrow.parquet as pq
 
 from mrcourse import paths
 from mrcourse.datasets import practice_zones, zones
-from mrcourse.datasets.parquet import read_footer, row_group_tasks
 from mrcourse.datasets.practice import practice_files
 from mrcourse.errors import BadInput
+from mrcourse.files.parquet import read_footer, row_group_tasks
 
 MIN_PARTITIONS = 6
 MIN_TRIPS = 1000

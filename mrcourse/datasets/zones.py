@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from mrcourse import paths
-from mrcourse.datasets.csv_file import CsvFile
 from mrcourse.errors import BadInput
+from mrcourse.files.csv_file import CsvFile
 
 LOOKUP = "taxi_zone_lookup.csv"
 

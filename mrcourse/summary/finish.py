@@ -1,12 +1,13 @@
 """Finish: from exact digits to the numbers that are shown, with one rounding each."""
 
-from collections import defaultdict
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 
 from mrcourse.errors import BadInput
-from mrcourse.summary.keys import standard_keys
+from workers.summary import Columns, Partial, blank, gather
+from workers.summary_columns import as_numpy
 
 Number = int | float
 
@@ -21,44 +22,53 @@ class Group(NamedTuple):
     mean: float | None = None
 
 
-def finish(whole: pa.Table) -> list[Group]:
-    powers = {name: int(name.split()[1]) for name in whole.column_names if "digit" in name}
-    has_floats = whole["min float"].null_count < len(whole)
-    return [_group(key, rows, powers, has_floats) for key, rows in by_standard_key(whole).items()]
+def finish(whole: Partial) -> list[Group]:
+    keys, columns = _in_order_of_output(whole)
+    kind = _float_if_exact if columns["floats"].any() else int
+    units, scale = _exact_sums(columns)
+    names = ("rows", "count", "floats", "min", "max")
+    groups = []
+    for key, exact, rows, count, floats, low, high in zip(
+        keys, units, *(columns[name].tolist() for name in names), strict=True
+    ):
+        if not count:
+            groups.append(Group(key, rows, count))
+            continue
+        try:  # Python rounds the quotient of two integers correctly, however long they are
+            total = exact / scale if floats else exact // scale
+        except OverflowError:
+            raise BadInput(
+                f"The sum for key {key!r} is too large for a float. Rescale it."
+            ) from None
+        groups.append(Group(key, rows, count, kind(total), kind(low), kind(high), total / count))
+    return groups
 
 
-def by_standard_key(table: pa.Table) -> dict[str | None, list[dict[str, Any]]]:
-    """The table's rows, gathered under their standard keys, in the order of output."""
-    by_spelling = defaultdict(list)
-    for row in table.to_pylist():
-        by_spelling[row["key"]].append(row)
-    gathered: dict[str | None, list[dict[str, Any]]] = defaultdict(list)
-    for spelling, key in standard_keys(by_spelling).items():
-        if spelling in by_spelling:
-            gathered[key] += by_spelling[spelling]
-    return gathered
+def _float_if_exact(number: Number) -> Number:
+    """One type for the whole column, unless that would change an integer."""
+    return as_float if (as_float := float(number)) == number else number
 
 
-def _group(
-    key: str | None, parts: list[dict[str, Any]], powers: dict[str, int], has_floats: bool
-) -> Group:
-    rows, count = (sum(part[name] for part in parts) for name in ("rows", "count"))
-    if not count:
-        return Group(key, rows, count)
-    floats = _present(parts, "min float", "max float")
-    extremes = floats + [int(n) for n in _present(parts, "min integer", "max integer")]
-    lowest = min(0, *powers.values())
-    units = sum((part[n] or 0) << (power - lowest) for part in parts for n, power in powers.items())
-    try:
-        # Python rounds the quotient of two integers correctly, however long they are.
-        total = units / (1 << -lowest) if floats else units >> -lowest
-    except OverflowError:
-        raise BadInput(f"The sum for key {key!r} is too large for a float. Rescale it.") from None
-    numbers = [total, min(extremes), max(extremes)]
-    if has_floats:  # one type for the column, unless that would change an integer
-        numbers = [float(number) if float(number) == number else number for number in numbers]
-    return Group(key, rows, count, numbers[0], numbers[1], numbers[2], total / count)
+def _exact_sums(columns: Columns) -> tuple[list[int], int]:
+    """Each key's sum as a whole number of small units, and the number of units in 1."""
+    powers = [name for name in columns if isinstance(name, int)]
+    lowest = min([0, *powers])
+    units = np.zeros(len(columns["rows"]), object)
+    for power in powers:
+        units += columns[power].astype(object) << (power - lowest)
+    return units.tolist(), 1 << -lowest
 
 
-def _present(parts: list[dict[str, Any]], *names: str) -> list[Any]:
-    return [part[name] for part in parts for name in names if part[name] is not None]
+def _in_order_of_output(whole: Partial) -> tuple[list[str | None], Columns]:
+    """Different spellings of one key become one entry."""
+    if whole.keys.type == pa.int64() and not whole.keys.null_count:
+        numbers = as_numpy(whole.keys)
+        order = numbers.argsort()
+        sorted_columns = {name: column[order] for name, column in whole.columns.items()}
+        return [*map(str, numbers[order].tolist())], sorted_columns
+    from mrcourse.summary.keys import standard_keys  # slow to import
+
+    keys, places = standard_keys(whole.keys)
+    columns = blank(len(keys))
+    gather(columns, places, whole.columns)
+    return keys, columns

@@ -1,5 +1,6 @@
 """Run the summary job from files to groups."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,13 +9,13 @@ from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
-from mrcourse.engine import TaskFailed, run
+from mrcourse.engine import TaskFailed, opened, run
 from mrcourse.engine.engines import Engine
 from mrcourse.errors import BadInput
 from mrcourse.summary.finish import Group, finish
-from mrcourse.summary.keys import NUMBER
 from mrcourse.summary.sources import DecimalMark, Source, open_sources
 from workers import summary as worker
+from workers.summary_columns import BadValue
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,8 +32,10 @@ class Summary:
         """The groups as a frame indexed by key, with NaN for "no key"."""
         import pandas as pd
 
+        from mrcourse.summary.keys import NUMBER
+
         frame = pd.DataFrame(self.groups, columns=Group._fields).set_index("key")
-        if all(NUMBER.fullmatch(group.key) for group in self.groups if group.key):
+        if all(re.fullmatch(NUMBER, group.key) for group in self.groups if group.key):
             frame.index = pd.to_numeric(frame.index)
         return frame.rename_axis(self.by)
 
@@ -44,6 +47,7 @@ def summarize(
     *,
     engine: Engine = "processes",
     workers: int | None = None,
+    address: str | None = None,
     decimal: DecimalMark = None,
     verify: bool = False,
     progress: Callable[[int, int], None] = lambda done, total: None,
@@ -51,7 +55,8 @@ def summarize(
     """Rows, count, sum, min, max and mean of `value` for each `by`, over Parquet or CSV files."""
     with TemporaryDirectory(prefix="mrcourse-") as scratch:
         sources = open_sources([Path(file) for file in files], by, value, Path(scratch), decimal)
-        groups = _run(sources, value, engine, workers, progress)
+        with opened(engine, workers, address) as running:
+            groups = _run(sources, value, running, progress)
         if verify:
             from mrcourse.summary.verify import verify_with_duckdb  # slow to import
 
@@ -63,7 +68,6 @@ def _run(
     sources: list[Source],
     value: str,
     engine: Engine,
-    workers: int | None,
     progress: Callable[[int, int], None],
 ) -> list[Group]:
     source_of = {task: source for source in sources for task in source.tasks()}
@@ -71,28 +75,34 @@ def _run(
         return []
     done = iter(range(2, len(source_of) + 1))
 
-    def merge(left: pa.Table, right: pa.Table) -> pa.Table:
+    def merge(left: worker.Partial, right: worker.Partial) -> worker.Partial:
         progress(next(done), len(source_of))
         return worker.merge(left, right)
 
     try:
-        return finish(run(worker.map_partition, source_of, merge, engine=engine, workers=workers))
+        return finish(run(worker.map_partition, source_of, merge, engine=engine))
     except TaskFailed as failure:
         _blame_the_file(failure.__cause__, source_of[failure.task], value)
         raise
 
 
 def _blame_the_file(cause: BaseException | None, source: Source, column: str) -> None:
-    if isinstance(cause, worker.BadValue):
+    if isinstance(cause, BadValue):
         text, reason = cause.args
         remedy = "Correct it, leave the cell empty, or choose another column with --value."
-        if NUMBER.fullmatch(text.replace(",", ".")):
+        if re.fullmatch(r"[+-]?[0-9]+,[0-9]+([eE][+-]?[0-9]+)?", text):
             remedy = (
                 "If that is a decimal comma, pass --decimal comma. If it marks thousands, save "
                 "the numbers without it."
             )
         place = source.place_of(text)
         raise BadInput(f"{place}: {text[:80]!r} in column {column!r} {reason}. {remedy}") from None
+    if isinstance(cause, FileNotFoundError):
+        copy = "" if source.csv is None else " For a CSV file, set TMPDIR to a shared folder."
+        raise BadInput(
+            f"A worker cannot find {source.parquet}. Every machine of a cluster must see the "
+            f"file at that same path.{copy}"
+        ) from None
     if isinstance(cause, OSError | pa.ArrowInvalid):
         reason = " ".join(str(cause).split())
         raise BadInput(f"{source.given} is damaged ({reason}). Get a fresh copy.") from None

@@ -1,27 +1,38 @@
 """Decide which spellings are one key, and in what order keys come."""
 
-import re
-from collections.abc import Iterable
 from decimal import Decimal
 
-from workers.summary import MISSING_WORDS
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from workers.summary_columns import MISSING_WORDS, as_numpy
 
 # No leading zeros: 007 is a code, and differs from 7.
-NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-][0-9]{1,3})?")
-_WHOLE = re.compile(r"(-?(?:0|[1-9][0-9]*))\.0+")
+_WHOLE = r"-?(?:0|[1-9][0-9]*)"
+NUMBER = rf"{_WHOLE}(?:\.[0-9]+)?(?:[eE][+-][0-9]{{1,3}})?"
 
 
-def standard_keys(spellings: Iterable[str | None]) -> dict[str | None, str | None]:
-    """The standard form of each spelling, in the order of output. None is "no key"."""
-    texts = {text for text in spellings if text}
-    missing = {text for text in texts if text.lower() in MISSING_WORDS}
-    numbers = texts - missing
-    if numbers and all(map(NUMBER.fullmatch, numbers)):
-        known = [(text, _plain_number(text)) for text in sorted(numbers, key=Decimal)]
-        return dict([*known, *((text, None) for text in (*missing, "", None))])
-    # Among text, NA may be Namibia and 1.10 a version. Only 7.0 is still taken for 7.
-    forms = ((text, whole[1] if (whole := _WHOLE.fullmatch(text)) else text) for text in texts)
-    return {**dict(sorted(forms, key=lambda pair: pair[1])), "": None, None: None}
+def standard_keys(spellings: pa.Array) -> tuple[list[str | None], np.ndarray]:
+    """The keys in the order of output, and each spelling's place among them. None is "no key"."""
+    texts = spellings.cast(pa.large_string())
+    numbers = pc.if_else(pc.is_in(pc.utf8_lower(texts), pa.array(MISSING_WORDS)), None, texts)
+    if pc.all(pc.match_substring_regex(numbers, f"^{NUMBER}$")).as_py():
+        forms, keys = _as_numbers(numbers)
+    else:  # among text, NA may be Namibia and 1.10 a version; only 7.0 is still taken for 7
+        forms = pc.replace_substring_regex(texts, rf"^({_WHOLE})\.0+$", r"\1")
+        forms = pc.if_else(pc.equal(forms, ""), None, forms)
+        keys = forms.unique().sort()
+    return keys.to_pylist(), as_numpy(pc.index_in(forms, keys, skip_nulls=False)).astype(np.intp)
+
+
+def _as_numbers(texts: pa.Array) -> tuple[pa.Array, pa.Array]:
+    if pc.all(pc.match_substring_regex(texts, r"^-?[0-9]{1,18}$")).as_py():
+        integers = texts.cast(pa.int64())
+        return integers.cast(pa.string()), integers.unique().sort().cast(pa.string())
+    forms = [text and _plain_number(text) for text in texts.to_pylist()]
+    keys = sorted(set(filter(None, forms)), key=Decimal) + [None] * (None in forms)
+    return pa.array(forms, pa.string()), pa.array(keys, pa.string())
 
 
 def _plain_number(text: str) -> str:

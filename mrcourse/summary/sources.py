@@ -2,24 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
 from typing import Literal
 
 import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
-from mrcourse.datasets.columns import find_column
-from mrcourse.datasets.csv_file import CsvFile
-from mrcourse.datasets.parquet import read_footer
 from mrcourse.errors import BadInput
+from mrcourse.files.columns import find_column
+from mrcourse.files.csv_file import CsvFile
+from mrcourse.files.parquet import read_footer
 from workers.summary import Task
 
 DecimalMark = Literal["point", "comma"] | None
 PARQUET_SUFFIXES = (".parquet", ".parq", ".pq")
-ROWS_A_TASK = 100_000
-TEXT_COLUMNS = pa.schema([("key", pa.string()), ("value", pa.string())])
 
 
 @dataclass
@@ -44,12 +39,16 @@ def open_sources(
     files: Sequence[Path], by: str, value: str, scratch: Path, decimal: DecimalMark
 ) -> list[Source]:
     _check_files(files)
-    return [
-        _parquet_source(path, by, value)
-        if _is_parquet(path)
-        else _csv_source(CsvFile(path, [by, value]), scratch / f"{number}.parquet", decimal)
-        for number, path in enumerate(files)
-    ]
+    sources = []
+    for number, path in enumerate(files):
+        if _is_parquet(path):
+            sources.append(_parquet_source(path, by, value))
+        else:
+            from mrcourse.summary.csv_source import csv_source  # slow to import
+
+            copy = scratch / f"{number}.parquet"
+            sources.append(csv_source(CsvFile(path, [by, value]), copy, decimal))
+    return sources
 
 
 def _check_files(files: Sequence[Path]) -> None:
@@ -94,45 +93,3 @@ def _holds(column: pa.Field, *more_kinds: str) -> bool:
     kinds = ("integer", "floating", "decimal", "string", "large_string", "null", *more_kinds)
     stored = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
     return any(getattr(pa.types, f"is_{kind}")(stored) for kind in kinds)
-
-
-def _csv_source(csv: CsvFile, copy: Path, decimal: DecimalMark) -> Source:
-    source = Source(csv.path, copy, "key", "value", csv)
-    rows = csv.rows()
-    with pq.ParquetWriter(copy, TEXT_COLUMNS) as writer:
-        while block := list(islice(rows, ROWS_A_TASK)):
-            keys, values = (pa.array([row[column] for row in block]) for column in (0, 1))
-            numbers = _swap_comma(values, source) if decimal == "comma" else values
-            writer.write_batch(pa.record_batch([keys, numbers], schema=TEXT_COLUMNS))
-    if decimal is None and csv.separator == ";":
-        _refuse_possible_thousands(source)
-    if csv.header_line > 1:
-        source.notes.append(f"{csv.path}: the table starts on line {csv.header_line}.")
-    if csv.blank_rows:
-        source.notes.append(f"{csv.path}: left out {csv.blank_rows:,} row(s) with no content.")
-    return source
-
-
-def _swap_comma(values: pa.Array, source: Source) -> pa.Array:
-    if dotted := values.filter(pc.match_substring(values, "."))[:1].to_pylist():
-        raise BadInput(
-            f"{source.place_of(dotted[0])}: {dotted[0]!r} has a point, and --decimal is comma. "
-            "Save the numbers without thousands separators."
-        )
-    return pc.replace_substring_regex(values, r"^([+-]?\d*),(\d+([eE][+-]?\d+)?)$", r"\1.\2")
-
-
-def _refuse_possible_thousands(source: Source) -> None:
-    """Where fields end in semicolons, 1.234 often means one thousand two hundred and more."""
-    example = None
-    with pq.ParquetFile(source.parquet) as file:
-        for batch in file.iter_batches(columns=["value"]):
-            dotted = batch[0].filter(pc.match_substring(batch[0], "."))
-            if pc.match_substring_regex(dotted, r"^-?[1-9]\d{0,2}\.\d{3}$").false_count:
-                return
-            example = example or next(iter(dotted[:1].to_pylist()), None)
-    if example:
-        raise BadInput(
-            f"{source.place_of(example)}: the point in {example!r} could mark decimals or "
-            "thousands. Pass --decimal point, or save the numbers without thousands separators."
-        )

@@ -2,6 +2,7 @@
 
 import glob
 import math
+from collections import defaultdict
 from typing import Any
 
 import duckdb
@@ -9,9 +10,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from mrcourse.errors import CourseError
-from mrcourse.summary.finish import Group, by_standard_key
+from mrcourse.summary.finish import Group
+from mrcourse.summary.keys import standard_keys
 from mrcourse.summary.sources import Source
-from workers.summary import key_text
+from workers.summary_columns import key_text
 
 # DuckDB's sums round, and their error grows with the sum of magnitudes, not with the sum.
 TOLERANCE = 1e-9
@@ -27,7 +29,7 @@ QUERY = """
 def verify_with_duckdb(groups: list[Group], sources: list[Source]) -> None:
     with duckdb.connect(config={"autoinstall_known_extensions": False}) as database:
         tables = [_query(database, source) for source in sources if source.tasks()]
-    theirs = by_standard_key(pa.concat_tables(tables)) if tables else {}
+    theirs = _by_standard_key(pa.concat_tables(tables)) if tables else {}
     if odd := set(theirs) ^ {group.key for group in groups}:
         raise CourseError(f"DuckDB disagrees about whether there is a key {odd.pop()!r}.")
     for group in groups:
@@ -43,6 +45,14 @@ def _query(database: duckdb.DuckDBPyConnection, source: Source) -> pa.Table:
     except duckdb.Error as error:
         raise CourseError(f"DuckDB could not verify {source.given}: {error}") from error
     return table.set_column(0, "key", key_text(table["key"]))
+
+
+def _by_standard_key(table: pa.Table) -> dict[str | None, list[dict[str, Any]]]:
+    keys, places = standard_keys(table["key"].combine_chunks())
+    gathered = defaultdict(list)
+    for row, place in zip(table.to_pylist(), places, strict=True):
+        gathered[keys[place]].append(row)
+    return gathered
 
 
 def _compare(group: Group, parts: list[dict[str, Any]]) -> None:

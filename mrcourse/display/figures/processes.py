@@ -5,9 +5,9 @@ from pathlib import Path
 
 from matplotlib.ticker import StrMethodFormatter
 
-from mrcourse.datasets.parquet import read_footer
 from mrcourse.display.canvas import PALE_BLUE, PALE_GREY, chart, literal
 from mrcourse.display.picture import Picture
+from mrcourse.files.parquet import read_footer
 
 
 def row_groups(tasks: Sequence[tuple[str, int]]) -> Picture:

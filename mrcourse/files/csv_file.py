@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NoReturn, TextIO
 
-from mrcourse.datasets.columns import find_column, folded
 from mrcourse.errors import BadInput
+from mrcourse.files.columns import find_column, folded
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50  # lines
