@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 from mrcourse import paths
+from mrcourse.authoring.strict_nbval import needs_spark
 from mrcourse.grading.submission import parse_cells
 from mrcourse.notebook_files import grade_id
 
@@ -21,6 +22,15 @@ PATIENCE = 120  # seconds; only a hang takes this long
 def needs_real_files(test):
     skip = pytest.mark.skipif(not REAL.is_dir(), reason="there is no ../shared/real")
     return pytest.mark.real(skip(test))
+
+
+def for_each(lessons):
+    """Run a test that executes a lesson on each of these."""
+    cases = [
+        pytest.param(path, id=path.stem, marks=[pytest.mark.spark] * needs_spark(path))
+        for path in lessons
+    ]
+    return pytest.mark.parametrize("lesson", cases)
 
 
 def mrcourse(*arguments, **options):

@@ -9,6 +9,7 @@ from mrcourse import paths
 from mrcourse.authoring.recording import execute
 from mrcourse.checks.reading import Section
 from mrcourse.notebook_files import read_notebook
+from tests.support import for_each
 
 SOLUTION = re.compile(r"<summary>Show one solution</summary>\s+```python\n(.*?)```", re.DOTALL)
 each_lesson = pytest.mark.parametrize("lesson", paths.lessons(), ids=lambda path: path.stem)
@@ -27,9 +28,7 @@ def test_a_lesson_has_its_parts(lesson):
     assert lesson.read_text(encoding="utf-8").count("[plot digest") >= 2
 
 
-@pytest.mark.parametrize(
-    "lesson", [p for p in paths.lessons() if SOLUTION.search(prose(p))], ids=lambda p: p.stem
-)
+@for_each(lesson for lesson in paths.lessons() if SOLUTION.search(prose(lesson)))
 @pytest.mark.slow
 def test_a_folded_solution_works_where_it_stands(lesson, tmp_path):
     notebook, cells = read_notebook(lesson), []

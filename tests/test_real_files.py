@@ -11,12 +11,13 @@ from mrcourse import paths
 from mrcourse.authoring.recording import execute
 from mrcourse.datasets import read_lines
 from mrcourse.datasets.fetch import DEFAULT_MONTHS
+from mrcourse.datasets.practice import practice_files
 from mrcourse.datasets.trips import real_trips
 from mrcourse.datasets.zones import downloads_folder
 from mrcourse.engine import map_reduce, map_tasks
 from mrcourse.files.parquet import row_group_tasks
 from mrcourse.summary import summarize
-from tests.support import REAL, assert_refused, mrcourse, needs_real_files
+from tests.support import REAL, assert_refused, for_each, mrcourse, needs_real_files
 from workers import taxi, words
 
 GREEN = sorted((REAL / "green").glob("*.parquet"))
@@ -32,8 +33,10 @@ def busiest(summary, how_many, digits):
 @needs_real_files
 @pytest.mark.slow
 @pytest.mark.parametrize("months", ["all months", "one month"])
-@pytest.mark.parametrize("lesson", TAXI_LESSONS, ids=lambda path: path.stem)
+@for_each(TAXI_LESSONS)
 def test_a_lesson_runs_unchanged_on_green_trips(lesson, months, tmp_path, monkeypatch):
+    practice = practice_files()[0].parent  # lesson 08 uses these as well
+    shutil.copytree(practice, tmp_path / "cache" / practice.name)
     monkeypatch.setenv(paths.CACHE_VARIABLE, str(tmp_path / "cache"))
     folder = REAL / "green"
     if months == "one month":

@@ -70,15 +70,20 @@ def merge(left: Partial, right: Partial) -> Partial:
     return _without_unused(distinct, columns)
 
 
-def gather(columns: Columns, codes: np.ndarray, entries: Columns) -> None:
-    """Merge each entry into the place in `columns` that its code names."""
+def gather(columns: Columns, codes: np.ndarray | None, entries: Columns) -> None:
+    """Merge each entry into the place in `columns` that its code names, or else its own."""
     for name, values in entries.items():
         if name not in columns:
             columns[name] = np.zeros_like(columns["rows"])
         if values.dtype == object:  # integers that a float cannot hold
             columns[name] = columns[name].astype(object)
+        else:  # unpickling makes a copy of the type, on which `at` is many times slower
+            values = values.view(values.dtype.type)
         how: Any = {"min": np.minimum, "max": np.maximum}.get(str(name), np.add)
-        how.at(columns[name], codes, values)
+        if codes is None:
+            how(columns[name], values, out=columns[name])
+        else:
+            how.at(columns[name], codes, values)
 
 
 def blank(size: int) -> Columns:
@@ -95,8 +100,8 @@ def _without_unused(keys: pa.Array, columns: Columns) -> Partial:
 
 def _add_numbers(columns: Columns, numbers: Numbers, count: np.ndarray) -> None:
     codes, values = numbers
-    is_float, each_key = values.dtype == np.float64, np.arange(len(count))
-    gather(columns, each_key, {"count": count, "floats": count * is_float})
+    is_float = values.dtype == np.float64
+    gather(columns, None, {"count": count, "floats": count * is_float})
     if not is_float and max(-int(values.min()), int(values.max())) > 2**kernels.FLOAT_BITS:
         exact = values.astype(object)
         gather(columns, codes, {"min": exact, "max": exact, **dict(_integer_digits(values))})
@@ -104,13 +109,13 @@ def _add_numbers(columns: Columns, numbers: Numbers, count: np.ndarray) -> None:
     floats = values.astype(np.float64, copy=False)
     lowest, highest = kernels.extremes(codes, floats, len(count))
     # Adding 0.0 turns -0.0 into 0.0; otherwise min and max would depend on which came first.
-    gather(columns, each_key, {"min": lowest + 0.0, "max": highest + 0.0})
+    gather(columns, None, {"min": lowest + 0.0, "max": highest + 0.0})
     largest = max(-lowest.min(), highest.max())
     if largest >= kernels.SAFE_MAGNITUDE:
         gather(columns, codes, dict(_float_digits(floats)))
         return
     for sums in kernels.exact_sums(codes, floats, len(count), largest, int(count.max())):
-        gather(columns, each_key, dict(_float_digits(sums)))
+        gather(columns, None, dict(_float_digits(sums)))
 
 
 def _integer_digits(rest: np.ndarray) -> Iterator[tuple[str | int, np.ndarray]]:
@@ -125,9 +130,9 @@ def _float_digits(rest: np.ndarray) -> Iterator[tuple[str | int, np.ndarray]]:
     """Take off the leading digit until nothing is left. Scaling by 2**N never rounds one."""
     while largest := np.abs(rest).max():
         power = (math.frexp(largest)[1] - 1) // DIGIT_BITS * DIGIT_BITS
-        digits = np.trunc(np.ldexp(rest, -power))
-        rest = rest - np.ldexp(digits, power)
-        yield power, digits.astype(np.int64)
+        digits = np.ldexp(rest, -power).astype(np.int64)
+        rest = rest - np.ldexp(digits.astype(np.float64), power)
+        yield power, digits
 
 
 NOTHING = Partial(as_arrow(np.arange(0)), blank(0))

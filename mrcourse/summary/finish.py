@@ -1,5 +1,6 @@
 """Finish: from exact digits to the numbers that are shown, with one rounding each."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -23,40 +24,48 @@ class Group(NamedTuple):
 
 
 def finish(whole: Partial) -> list[Group]:
+    """A column at a time, since there may be millions of keys."""
     keys, columns = _in_order_of_output(whole)
-    kind = _float_if_exact if columns["floats"].any() else int
-    units, scale = _exact_sums(columns)
-    names = ("rows", "count", "floats", "min", "max")
-    groups = []
-    for key, exact, rows, count, floats, low, high in zip(
-        keys, units, *(columns[name].tolist() for name in names), strict=True
-    ):
-        if not count:
-            groups.append(Group(key, rows, count))
-            continue
-        try:  # Python rounds the quotient of two integers correctly, however long they are
-            total = exact / scale if floats else exact // scale
-        except OverflowError:
-            raise BadInput(
-                f"The sum for key {key!r} is too large for a float. Rescale it."
-            ) from None
-        groups.append(Group(key, rows, count, kind(total), kind(low), kind(high), total / count))
-    return groups
+    (filled,), has_floats = columns["count"].nonzero(), bool(columns["floats"].any())
+    counted = {name: column[filled] for name, column in columns.items()}
+    sums = _rounded_sums(counted)
+    if len(too_large := filled[sums == math.inf]):
+        key = keys[too_large[0]]
+        raise BadInput(f"The sum for key {key!r} is too large for a float. Rescale it.")
+    statistics = np.full((4, len(keys)), None)
+    for place, numbers in enumerate((sums, counted["min"], counted["max"])):
+        statistics[place, filled] = _of_one_type(numbers, has_floats)
+    statistics[3, filled] = sums / counted["count"].astype(object)
+    counts = columns["rows"].tolist(), columns["count"].tolist()
+    return list(map(Group._make, zip(keys, *counts, *statistics.tolist(), strict=True)))
 
 
-def _float_if_exact(number: Number) -> Number:
-    """One type for the whole column, unless that would change an integer."""
-    return as_float if (as_float := float(number)) == number else number
-
-
-def _exact_sums(columns: Columns) -> tuple[list[int], int]:
-    """Each key's sum as a whole number of small units, and the number of units in 1."""
+def _rounded_sums(columns: Columns) -> np.ndarray:
+    """Python numbers: an integer for a key that has no float, and infinity on overflow."""
     powers = [name for name in columns if isinstance(name, int)]
     lowest = min([0, *powers])
-    units = np.zeros(len(columns["rows"]), object)
+    units = np.zeros(len(columns["rows"]), object)  # whole numbers of 2**lowest
     for power in powers:
         units += columns[power].astype(object) << (power - lowest)
-    return units.tolist(), 1 << -lowest
+    is_float = columns["floats"] > 0
+    units[is_float] = [_quotient(exact, 1 << -lowest) for exact in units[is_float]]
+    units[~is_float] >>= -lowest
+    return units
+
+
+def _quotient(top: int, bottom: int) -> float:
+    try:
+        return top / bottom  # which Python rounds correctly, however long the two are
+    except OverflowError:
+        return math.inf
+
+
+def _of_one_type(numbers: np.ndarray, has_floats: bool) -> np.ndarray:
+    """Floats if any value was one, except for an integer that a float could not hold."""
+    if not has_floats:
+        return np.array([*map(int, numbers)], object)
+    floats = numbers.astype(np.float64).astype(object)
+    return np.where(floats == numbers, floats, numbers) if numbers.dtype == object else floats
 
 
 def _in_order_of_output(whole: Partial) -> tuple[list[str | None], Columns]:
