@@ -43,8 +43,13 @@ def lessons() -> list[Path]:
     return sorted(NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))
 
 
+def reference_pages() -> list[Path]:
+    return sorted(NOTEBOOKS.glob("*.md"))
+
+
 def code_files() -> list[Path]:
-    return sorted([*ROOT.glob("mrcourse/**/*.py"), *WORKERS.glob("*.py")])
+    patterns = ("mrcourse/**/*.py", "mrcourse/**/*.html", "workers/*.py")
+    return sorted(file for pattern in patterns for file in ROOT.glob(pattern))
 
 
 def exercise_sources(parent: Path = EXERCISES) -> list[Path]:

@@ -37,6 +37,12 @@ def answers(kind):
     ]
 
 
+def one_for_each_task(kind):
+    """The quick tests take these, and the slow ones take all."""
+    cases = {(case.values[0], case.values[1].get("task")): case for case in answers(kind)[::-1]}
+    return list(cases.values())[::-1]
+
+
 def wrong_cell(name, answer):
     code = (
         answer.get("code")
@@ -77,9 +83,12 @@ def test_the_bank_is_large_enough_and_covers_every_task(name):
     assert {answer["task"] for answer in BANKS[name]["wrong"]} == set(map(task_of, ids))
 
 
-@pytest.mark.parametrize(("name", "answer"), answers("wrong"))
+@pytest.mark.parametrize(("name", "answer"), one_for_each_task("wrong"))
 def test_a_wrong_answer_loses_points_and_is_diagnosed(kernel, name, answer):
-    failed = failures(kernel, name, wrong_cell(name, answer), only=answer["task"])
+    assert_diagnosed(failures(kernel, name, wrong_cell(name, answer), only=answer["task"]), answer)
+
+
+def assert_diagnosed(failed, answer):
     assert failed, "it got full marks"
     assert answer["says"] in " ".join(failed[0].message.split()), failed[0].message
     for result in failed:
@@ -87,20 +96,21 @@ def test_a_wrong_answer_loses_points_and_is_diagnosed(kernel, name, answer):
         assert "site-packages" not in result.message
 
 
-@pytest.mark.parametrize(("name", "answer"), answers("right"))
+@pytest.mark.parametrize(("name", "answer"), one_for_each_task("right"))
 def test_a_right_answer_gets_full_marks(kernel, name, answer):
     assert [result.message for result in failures(kernel, name, answer["cells"])] == []
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", [100_000_000_001, 987_654_321_012])
+@pytest.mark.parametrize("seed", [2004, 987_654_321_012])
 @pytest.mark.parametrize(("name", "answer"), answers("right"))
-def test_a_right_answer_passes_with_a_class_of_its_own_seed(kernel, name, answer, seed):
+def test_every_right_answer_passes_whatever_the_seed(kernel, name, answer, seed):
     assert failures(kernel, name, answer["cells"], seed=seed) == []
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "answer"), answers("wrong"))
-def test_a_mistake_costs_its_own_task_only(kernel, name, answer):
+def test_every_mistake_is_diagnosed_and_costs_its_own_task_only(kernel, name, answer):
     failed = failures(kernel, name, wrong_cell(name, answer))
+    assert_diagnosed(failed, answer)
     assert {result.task for result in failed} == {answer["task"]}

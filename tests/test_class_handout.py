@@ -89,6 +89,8 @@ def as_a_student(unpacked, command):
     path = unpacked / f"work/notebooks/exercises/{NAME}/{NAME}.ipynb"
     assert "def index_map(document):" in path.read_text("utf-8")
     assert (unpacked / "work/notebooks/exercises/longest_word/comments.txt").is_file()
+    assert (unpacked / "work/notebooks/glossary.md").is_file()
+    assert (unpacked / "mrcourse/display/templates/stepper.html").is_file()
     assert run("check", NAME, "longest_word").returncode == 1
     nbformat.write(notebook(), path)
     assert run("check", NAME).returncode == 0

@@ -29,6 +29,8 @@ from tests.classes import (
 )
 from tests.support import cell_called
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def course(tmp_path):

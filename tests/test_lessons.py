@@ -22,7 +22,7 @@ def prose(path):
 @each_lesson
 def test_a_lesson_has_its_parts(lesson):
     text = prose(lesson)
-    for part in ("**Questions.**", " minutes.", "### Try it", "## Key points", "**Next:**"):
+    for part in ("**Questions.**", " minutes", "### Try it", "## Key points", "**Next:**"):
         assert part in text
     assert text.count("**Predict:**") == text.count("<summary>Show the answer</summary>") >= 3
     assert lesson.read_text(encoding="utf-8").count("[plot digest") >= 2
@@ -46,9 +46,18 @@ def test_the_checker_points_to_sections_that_exist(section):
     assert f"## {title}" in prose(lesson).splitlines()
 
 
+def test_the_glossary_points_to_lessons_that_use_its_terms():
+    glossary = (paths.NOTEBOOKS / "glossary.md").read_text(encoding="utf-8")
+    entries = re.findall(r"^\| \*\*(.+?)\*\* .*\((.+\.ipynb)\) \|$", glossary, re.MULTILINE)
+    assert len(entries) > 50
+    assert [
+        t for t, file in entries if t.lower() not in prose(paths.NOTEBOOKS / file).lower()
+    ] == []
+
+
 def test_links_lead_somewhere():
     pages = {path: prose(path) for path in paths.lessons() + paths.exercise_sources()}
-    for path in [*paths.ROOT.glob("*.md"), *paths.ROOT.glob("d*/*.md")]:
+    for path in [*paths.ROOT.glob("*.md"), *paths.ROOT.glob("d*/*.md"), *paths.reference_pages()]:
         pages[path] = path.read_text(encoding="utf-8")
     links = [
         path.parent / target

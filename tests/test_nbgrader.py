@@ -18,13 +18,17 @@ from tests.support import ASSIGNMENTS, cell_called
 NOISE = "\n    import sys, warnings; warnings.warn('careful'); print('note', file=sys.stderr)\n"
 
 
+def slow_case(name):
+    return pytest.param(name, marks=pytest.mark.slow)
+
+
 def nbgrader(course, *arguments):
     command = [sys.executable, "-m", "nbgrader", *arguments]
     result = subprocess.run(command, cwd=course, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
 
 
-@pytest.fixture(scope="module", params=ASSIGNMENTS)
+@pytest.fixture(scope="module", params=[ASSIGNMENTS[0], *map(slow_case, ASSIGNMENTS[1:])])
 def graded(request, tmp_path_factory):
     """The course folder, the assignment's name, and its released notebook."""
     name, course = request.param, tmp_path_factory.mktemp("course")

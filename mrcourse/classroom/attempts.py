@@ -150,7 +150,7 @@ def _as_attempt(
         ):
             return Unreadable(str(error))  # a copy, which holds on to no traceback
         return file.refusal or "not a notebook"
-    theirs = recognise(cells, sources) or (assignment if assignment in name else None)
+    theirs = recognise(cells, name, sources)
     if theirs == assignment:
         return cells
     return f"a notebook of {theirs}" if theirs else "a notebook of no assignment"

@@ -7,6 +7,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
@@ -84,6 +85,13 @@ class Course:
     def note_file(self, kind: str, assignment: str, student: str) -> Path:
         """Our own records, for which nbgrader has no place."""
         return self.root / MARK.parent / kind / assignment / f"{student}.json"
+
+    def read_note(self, kind: str, assignment: str, student: str) -> dict[str, Any]:
+        path = self.note_file(kind, assignment, student)
+        return json.loads(path.read_bytes()) if path.is_file() else {}
+
+    def write_note(self, kind: str, assignment: str, student: str, note: dict[str, Any]) -> None:
+        paths.write_file(self.note_file(kind, assignment, student), json.dumps(note).encode())
 
     @contextmanager
     def alone(self) -> Iterator[None]:

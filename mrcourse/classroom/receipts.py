@@ -1,12 +1,10 @@
 """What collection found out about one student's work, and when it was handed in."""
 
-import json
 import re
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from datetime import UTC, datetime
 
-from mrcourse import paths
 from mrcourse.classroom.attempts import TIMESTAMP, HandedIn
 from mrcourse.classroom.course import Course, digest_of
 from mrcourse.grading.submission import Unreadable
@@ -24,16 +22,14 @@ class Receipt:
 
     @classmethod
     def load(cls, course: Course, assignment: str, student: str) -> "Receipt":
-        path = course.note_file("collected", assignment, student)
-        receipt = cls(**json.loads(path.read_bytes())) if path.is_file() else cls()
+        receipt = cls(**course.read_note("collected", assignment, student))
         if receipt.filed != _filed_digest(course, assignment, student):  # mended by the instructor
             return cls(receipt.collected, receipt.upload, receipt.late)
         return receipt
 
     def save(self, course: Course, assignment: str, student: str) -> None:
         self.filed = _filed_digest(course, assignment, student)
-        path = course.note_file("collected", assignment, student)
-        paths.write_file(path, json.dumps(asdict(self)).encode())
+        course.write_note("collected", assignment, student, asdict(self))
 
 
 def time_among(files: Iterable[HandedIn], doubts: list[str]) -> datetime | None:

@@ -49,17 +49,8 @@ def notebook_entry(book: Gradebook, assignment: str, student: str) -> Any:
 def _update(entry: Any, outcome: Outcome, earlier: Result) -> None:
     result = outcome.result
     changed = {task_of(n) for n, d in earlier.answers.items() if result.answers.get(n) != d}
-    marked = {task_of(g.name) for g in entry.grades if g.manual_score is not None or g.extra_credit}
-    marked |= {task_of(comment.name) for comment in entry.comments if comment.manual_comment}
-    outdated = {CHANGED + task for task in changed & marked}
-    if entry.flagged:  # nobody has looked yet
-        outdated |= {doubt for doubt in earlier.doubts if doubt.startswith(CHANGED)}
-    result.doubts += sorted(outdated)
-    # A flag that a person set stays. So does a person's clearing of ours, for the same answers.
-    is_settled = not changed and not entry.flagged and set(result.doubts) <= set(earlier.doubts)
-    entry.flagged = (bool(result.doubts) and not is_settled) or (
-        entry.flagged and not earlier.doubts
-    )
+    result.doubts += _outdated_marks(entry, changed, earlier)
+    entry.flagged = _needs_flag(entry.flagged, result.doubts, earlier.doubts, bool(changed))
     entry.assignment.timestamp = outcome.timestamp
     for grade in entry.grades:
         grade.auto_score = outcome.scores.get(grade.name)
@@ -67,3 +58,18 @@ def _update(entry: Any, outcome: Outcome, earlier: Result) -> None:
             grade.needs_manual_grade = grade.auto_score is None
         elif task_of(grade.name) in changed:
             grade.needs_manual_grade = True
+
+
+def _outdated_marks(entry: Any, changed: set[str], earlier: Result) -> list[str]:
+    marked = {task_of(g.name) for g in entry.grades if g.manual_score is not None or g.extra_credit}
+    marked |= {task_of(comment.name) for comment in entry.comments if comment.manual_comment}
+    outdated = {CHANGED + task for task in changed & marked}
+    if entry.flagged:  # nobody has looked yet
+        outdated |= {doubt for doubt in earlier.doubts if doubt.startswith(CHANGED)}
+    return sorted(outdated)
+
+
+def _needs_flag(is_flagged: bool, doubts: list[str], earlier: list[str], changed: bool) -> bool:
+    set_by_a_person = is_flagged and not earlier
+    cleared_by_a_person = not is_flagged and not changed and set(doubts) <= set(earlier)
+    return set_by_a_person or (bool(doubts) and not cleared_by_a_person)

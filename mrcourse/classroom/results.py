@@ -1,11 +1,9 @@
 """What grading found, beyond the points that the gradebook holds."""
 
 import hashlib
-import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 
-from mrcourse import paths
 from mrcourse.classroom.attempts import TIMESTAMP, files_in
 from mrcourse.classroom.course import Course
 from mrcourse.grading.submission import Unreadable
@@ -24,13 +22,10 @@ class Result:
 
     @classmethod
     def load(cls, course: Course, assignment: str, student: str) -> "Result":
-        path = course.note_file("results", assignment, student)
-        return cls(**json.loads(path.read_bytes())) if path.is_file() else cls()
+        return cls(**course.read_note("results", assignment, student))
 
     def save(self, course: Course, assignment: str, student: str) -> None:
-        paths.write_file(
-            course.note_file("results", assignment, student), json.dumps(asdict(self)).encode()
-        )
+        course.write_note("results", assignment, student, asdict(self))
 
 
 def inputs_digest(course: Course, assignment: str, student: str, source_digest: str) -> str:

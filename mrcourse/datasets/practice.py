@@ -4,6 +4,8 @@ Money is in cents and distance in hundredths of a mile until the last step.
 """
 
 import calendar
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -50,7 +52,7 @@ def _month_file(month: int) -> Path:
     path = paths.data_home() / FOLDER / f"synthetic_trips_{YEAR}-{month:02}.parquet"
     if not path.exists():
         trips = generate_month(month, TRIPS_BY_MONTH[month])
-        with paths.writing(path) as scratch:
+        with _unless_another_was_first(path), paths.writing(path) as scratch:
             times = ["tpep_pickup_datetime", "tpep_dropoff_datetime"]
             pq.write_table(
                 trips,
@@ -61,6 +63,16 @@ def _month_file(month: int) -> Path:
                 write_page_checksum=True,
             )
     return path
+
+
+@contextmanager
+def _unless_another_was_first(path: Path) -> Iterator[None]:
+    """Windows cannot replace a file that another kernel has just made and is reading."""
+    try:
+        yield
+    except PermissionError:
+        if not path.exists():
+            raise
 
 
 def generate_month(month: int, size: int) -> pa.Table:

@@ -1,6 +1,5 @@
 """Step through a small job. Radio buttons and a style sheet do it, so there is no script."""
 
-import uuid
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -34,8 +33,7 @@ class Stepper:
         return "\n".join(map(" | ".join, [("task", "step", "output", "state"), *rows]))
 
     def _repr_html_(self) -> str:
-        name = f"steps-{uuid.uuid4().hex[:12]}"  # a page may hold several of these
-        return _TEMPLATES.get_template("stepper.html").render(name=name, frames=self.frames)
+        return _TEMPLATES.get_template("stepper.html").render(frames=self.frames)
 
 
 def step_through(trace: Trace) -> Stepper:

@@ -19,6 +19,8 @@ from mrcourse.errors import BadInput
 
 def missing_for_spark() -> str | None:
     """What has yet to be installed, if anything."""
+    if os.name == "nt" and "HADOOP_HOME" not in os.environ:
+        return "On Windows, Spark needs helper programs that PySpark lacks. Run it under WSL."
     missing = []
     if not find_spec("pyspark"):
         missing.append(

@@ -1,10 +1,11 @@
 """Run a mapper over tasks, and merge the partials."""
 
 import functools
+import queue
 import reprlib
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, as_completed
-from contextlib import closing, contextmanager
+from concurrent.futures import Executor, Future
+from contextlib import closing, contextmanager, suppress
 from typing import Any, TypeVar
 
 from mrcourse.engine.child import describe
@@ -72,7 +73,7 @@ def _in_task_order(executor: Executor, mapper: Callable[[Task], Any], tasks: lis
     waiting = {executor.submit(mapper, task): index for index, task in enumerate(tasks)}
     early, next_index = {}, 0
     try:
-        for future in as_completed(waiting):
+        for future in _as_completed(list(waiting)):
             index = waiting.pop(future)
             early[index] = _result(future.result, tasks, index)
             while next_index in early:
@@ -81,6 +82,18 @@ def _in_task_order(executor: Executor, mapper: Callable[[Task], Any], tasks: lis
     finally:
         for future in waiting:
             future.cancel()
+
+
+def _as_completed(futures: list[Future[Any]]) -> Iterator[Future[Any]]:
+    """The standard one waits in a way that an interrupt cannot end on Windows."""
+    finished: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
+    remaining = len(futures)
+    while futures:  # holding on to none, so that each partial is freed once it is merged
+        futures.pop(0).add_done_callback(finished.put)
+    while remaining:
+        with suppress(queue.Empty):
+            yield finished.get(timeout=0.2)
+            remaining -= 1
 
 
 def _result(get: Callable[[], Partial], tasks: list[Task], index: int) -> Partial:

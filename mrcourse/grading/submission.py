@@ -53,8 +53,8 @@ def too_large() -> Unreadable:
     return Unreadable(f"is larger than {MOST_BYTES // 2**20} MB")
 
 
-def recognise(cells: list[Cell], sources: Mapping[str, NotebookNode]) -> str | None:
-    """By the ids of its cells or, if those are gone, by the functions that it defines."""
+def recognise(cells: list[Cell], file_name: str, sources: Mapping[str, NotebookNode]) -> str | None:
+    """By the ids of its cells, or else by the functions that it defines, or else by its name."""
     ids = {name: set(map(grade_id, source.cells)) for name, source in sources.items()}
     theirs = {cell.name for cell in cells if cell.name}
     shares = {
@@ -68,7 +68,7 @@ def recognise(cells: list[Cell], sources: Mapping[str, NotebookNode]) -> str | N
         wanted = answer_functions(source)
         if wanted and 2 * len(wanted & defined) >= len(wanted):
             return name
-    return None
+    return max((name for name in sources if name in file_name), key=len, default=None)
 
 
 def _cell(cell: dict[str, Any]) -> Cell:

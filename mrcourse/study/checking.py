@@ -58,7 +58,6 @@ def _read(path: Path) -> list[Cell]:
 
 def _recognise(path: Path, cells: list[Cell]) -> str:
     sources = {source.stem: read_notebook(source) for source in paths.exercise_sources()}
-    by_name = next((name for name in sources if path.stem.startswith(name)), None)
-    if assignment := recognise(cells, sources) or by_name:
+    if assignment := recognise(cells, path.name, sources):
         return assignment
     raise BadInput(f"{path} is not one of the assignments: {', '.join(sources)}.")

@@ -52,14 +52,15 @@ def open_sources(
 
 
 def _check_files(files: Sequence[Path]) -> None:
-    seen: dict[tuple[int, int], Path] = {}
+    seen: dict[object, Path] = {}
     for path in files:
         if path.is_dir():
             raise BadInput(f"{path} is a folder. Name its files, as in {path / '*.parquet'}.")
         if not path.is_file():
             cause = "is a pipe or a device, not a file" if path.exists() else "does not exist"
             raise BadInput(f"{path} {cause}. Give the path of a saved Parquet or CSV file.")
-        identity = path.stat().st_dev, path.stat().st_ino  # sees through links and spellings
+        # This sees through links and spellings. Some drives on Windows number every file 0.
+        identity = path.stat().st_dev, path.stat().st_ino or path.resolve()
         if identity in seen:
             raise BadInput(
                 f"{path} is the same file as {seen[identity]}, so its rows would count twice. "
