@@ -120,6 +120,7 @@ def test_an_instructor_marks_a_written_answer(tmp_path):
         page.goto(f"{address}formgrader/gradebook/{NAME}/{NAME}")
         page.get_by_role("link", name="Submission #1").click()
         expect(page.get_by_text("Rides weigh equally")).to_contain_text("b>customers")
+        page.wait_for_load_state("networkidle")  # the fields work once the grades have loaded
         points = page.locator("input#written-answer")
         points.fill("2.5")
         with page.expect_response(lambda reply: reply.request.method == "PUT"):
