@@ -3,6 +3,7 @@
 import glob
 import hashlib
 import json
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -46,6 +47,9 @@ class Course:
 
     def gradebook(self) -> Gradebook:
         paths.put_scripts_on_path()
+        # nbgrader runs alembic, which under LC_ALL=C cannot read an accent in Python's own path.
+        if os.environ.get("LC_ALL") in ("C", "POSIX"):
+            os.environ["LANG"] = os.environ.pop("LC_ALL")
         return Gradebook(self.db_url, self._layout.course_id)
 
     def folder(self, step: str, student: str, assignment: str) -> Path:

@@ -5,12 +5,13 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 # From Okabe and Ito's palette, which people with colour blindness can tell apart.
 BLUE, ORANGE, GREEN, RED, PURPLE = "#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7"
 INK, GREY = "#222222", "#8a8a8a"
-PALE_BLUE, PALE_ORANGE, PALE_GREEN, PALE_GREY = "#d6eaf8", "#fdebc8", "#d1f2e6", "#eeeeee"
-WIDTH = 8.0
+PALE_BLUE, PALE_ORANGE, PALE_GREEN, PALE_GREY = "#c5e0f5", "#fdebc8", "#d1f2e6", "#e2e2e2"
+WIDTH, MARGIN = 8.0, 0.12  # inches
 
 Point = tuple[float, float]
 
@@ -22,7 +23,8 @@ def chart(title: str, height: float = 3.4) -> tuple[Figure, Axes]:
 
 def charts(titles: list[str], height: float = 3.4) -> tuple[Figure, list[Axes]]:
     """Charts side by side."""
-    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+    margins = ConstrainedLayoutEngine(w_pad=MARGIN, h_pad=MARGIN)
+    figure = Figure(figsize=(WIDTH, height + 2 * MARGIN), layout=margins)
     for place, title in enumerate(titles, start=1):
         axes = figure.add_subplot(1, len(titles), place)
         axes.set_title(literal(title), loc="left", fontsize=11, fontweight="bold", color=INK)

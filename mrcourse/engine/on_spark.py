@@ -27,6 +27,8 @@ def start_spark(master: str = f"local[2,{ATTEMPTS}]") -> Any:
     from py4j.protocol import Py4JJavaError
     from pyspark import SparkConf, SparkContext, SparkFiles
 
+    if SparkContext._active_spark_context:
+        raise BadInput("Spark is running already, and can run only once. Call its `stop()` first.")
     settings = {
         "spark.driver.host": host,
         "spark.driver.bindAddress": host,

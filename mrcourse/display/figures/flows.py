@@ -107,7 +107,11 @@ def _sheet(headings: list[str], rows: int) -> tuple[Any, Axes]:
 
 
 def _fields(record: object) -> object:
-    return " ".join(map(str, record)) if isinstance(record, tuple) else record
+    return (
+        " ".join(map(str, record[:3])) + " …" * (len(record) > 3)
+        if isinstance(record, tuple)
+        else record
+    )
 
 
 def _short(value: object) -> str:

@@ -1,5 +1,6 @@
 """A job's records on their way through the phases: listed if they are few, or else counted."""
 
+import re
 from itertools import accumulate
 from textwrap import TextWrapper
 
@@ -14,8 +15,9 @@ from mrcourse.engine.records.attempts import committed
 from mrcourse.engine.records.log import Log
 
 Row = list[list[str]]  # one task's boxes, each a list of lines
-MOST_LINES, LINE_WIDTH = 14, 26  # in one box
+MOST_LINES, LINE_WIDTH = 14, 23  # in one box
 SPARE_LINES = 2.5  # for a task's name, and a gap
+GLUE = "\N{NO-BREAK SPACE}"  # keeps a short tuple on one line
 COLOURS = (PALE_GREY, PALE_BLUE, PALE_BLUE, PALE_ORANGE, PALE_GREEN)
 PLACES = (0, 1, 2, 3.45, 4.45)  # the wide gap is the shuffle
 
@@ -25,8 +27,8 @@ def flow(trace: Trace) -> Picture:
     refuse_many_tasks(trace)
     maps, reduces = _rows(trace)
     height = max(sum(map(_height, rows)) for rows in (maps, reduces))
-    figure, axes = canvas.chart("", height=0.155 * height + 0.5)
-    figure.set_figwidth(9.5)
+    figure, axes = canvas.chart("", height=0.175 * height + 0.5)
+    figure.set_figwidth(9)
     canvas.blank(axes, PLACES[-1] + 1, height)
     axes.set_ylim(height, -2)
     third = "after combine" if trace.job.combiner else "sent"
@@ -65,8 +67,13 @@ def _listed_reduce(log: Log) -> Row:
 
 
 def _wrapped(*boxes: list[str]) -> Row:
-    wrapper = TextWrapper(LINE_WIDTH, subsequent_indent="    ", max_lines=3, placeholder="…")
-    return [[line for item in items for line in wrapper.wrap(item)] for items in boxes]
+    wrapper = TextWrapper(LINE_WIDTH, subsequent_indent="  ", max_lines=4, placeholder="…")
+
+    def lines(item: str) -> list[str]:
+        glued = re.sub(r"\([^()]{1,17}\)", lambda pair: pair[0].replace(" ", GLUE), item)
+        return [line.replace(GLUE, " ") for line in wrapper.wrap(glued)]
+
+    return [[line for item in items for line in lines(item)] for items in boxes]
 
 
 def _counted_map(log: Log) -> Row:
@@ -98,10 +105,10 @@ def _draw_rows(
         first, last = PLACES[columns[0]], PLACES[columns[-1]]
         canvas.link(axes, (first, centre), (last, centre))
         above = centre - max(1, len(row[0])) / 2 - 0.5
-        axes.text(first, above, f"{phase} {number}", ha="center", size=8, weight="bold")
+        axes.text(first, above, f"{phase} {number}", ha="center", size=9, weight="bold")
         for column, lines in zip(columns, row, strict=True):
             text = "\n".join(lines) or "nothing"
-            canvas.box(axes, (PLACES[column], centre), text, COLOURS[column], size=8)
+            canvas.box(axes, (PLACES[column], centre), text, COLOURS[column])
     return centres
 
 

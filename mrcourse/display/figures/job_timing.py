@@ -72,7 +72,7 @@ def attempts(trace: Trace, title: str = "Every attempt at every task", up_to: fl
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
     axes.set_xlim(0, 1.03 * max(up_to, *(attempt.end for attempt in every)))
     axes.locator_params("x", nbins=7)
-    figure.legend(frameon=False, loc="outside lower center", ncols=3)
+    figure.legend(frameon=False, loc="outside lower center", ncols=4, fontsize=9)
     mishaps = [f"{a.task} {a.outcome}" for a in every if a.outcome != Outcome.COMMITTED]
     alt = (
         f"Timeline of {len(every)} attempts. The job is done after {trace.ticks:,.0f} ticks. "

@@ -16,7 +16,8 @@ from mrcourse.engine import Job, shuffle, split_into
 Trip = tuple[str, int, int]
 TRIPS = list(product(("park", "pier"), (8, 17), (-500, 0, 700, 900, 1200, 4000)))
 ZONES, PARTITIONS = 10, 4
-SPARE_BYTES = 1000
+FLAT_FARE = 7000  # as from an airport
+SPARE_BYTES = 600
 
 
 @check
@@ -40,7 +41,8 @@ def dearest_within_budget(
     mapper: Function, combiner: Function, reducer: Function, seed: int = 0
 ) -> str:
     job, dice = _job(mapper, combiner, reducer), random.Random(seed)
-    trips = [(f"zone {n % ZONES}", n % 24, dice.randrange(300, 9000)) for n in range(4000)]
+    fares = (dice.randrange(300, 9000) if n % ZONES else FLAT_FARE for n in range(4000))
+    trips = [(f"zone {n % ZONES}", n % 24, fare) for n, fare in enumerate(fares)]
     small, large = (trace_of(job, split_into(trips[:n], PARTITIONS)) for n in (400, 4000))
     verify_large(_serial(trips), large.result)
     verify_budget(

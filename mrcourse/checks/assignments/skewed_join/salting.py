@@ -20,12 +20,12 @@ from mrcourse.checks.suspects import Suspect
 from mrcourse.checks.verdict import Wrong, check
 from mrcourse.engine import Job, Schedule, Trace, split_into
 
-SMALL_SALTS, LARGE_SALTS = {"UA": 8, "B": 7}, {"UA": 128}
+SMALL_SALTS, LARGE_SALTS = {"UA": 8, "B": 12}, {"UA": 128}
 RECORDS = [
     *(("left", "UA", f"UA{number}") for number in range(1, 5)),
     *(("left", "HA", "HA1"), ("left", "ZZ", "ZZ1")),
     *(("right", "UA", "United"), ("right", "UA", "Ted")),
-    *(("left", "B6", "B6-1"), ("right", "B", "Bee")),
+    *(("left", "B1", "B1-1"), ("right", "B", "Bee")),
     *(("right", "HA", "Hawaiian"), ("right", "OO", "SkyWest")),
 ]
 REDUCERS = 4
