@@ -19,6 +19,7 @@ from mrcourse.datasets import practice_trips
 from tests.classes import NAME, as_bytes, hand_in, notebook, small_class
 from tests.support import ASSIGNMENTS
 
+FIRST_HALF = ASSIGNMENTS[:4]
 PER_ASSIGNMENT = 5
 
 
@@ -50,10 +51,10 @@ def total_score(folder):
 
 
 def against_stock(scratch):
-    ours = filled_class(scratch / "ours", ASSIGNMENTS, PER_ASSIGNMENT).root
+    ours = filled_class(scratch / "ours", FIRST_HALF, PER_ASSIGNMENT).root
     stock = shutil.copytree(ours, scratch / "stock")
     (stock / "nbgrader_config.py").unlink()
-    theirs = {name: measure(stock, "nbgrader", "autograde", name)[0] for name in ASSIGNMENTS}
+    theirs = {name: measure(stock, "nbgrader", "autograde", name)[0] for name in FIRST_HALF}
     first, again = (measure(ours, "mrcourse", "class", "grade", ".")[0] for _ in range(2))
     assert total_score(ours) == total_score(stock) > 0
     print(

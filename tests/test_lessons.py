@@ -55,6 +55,12 @@ def test_the_glossary_points_to_lessons_that_use_its_terms():
     ] == []
 
 
+def test_the_readmes_picture_is_the_one_in_its_lesson():
+    lesson = (paths.NOTEBOOKS / "07_shuffle_and_combiners.ipynb").read_text(encoding="utf-8")
+    digest = re.search(r"plot digest (\w+)", lesson)[1]
+    assert digest.encode() in (paths.ROOT / "docs" / "word_count_flow.png").read_bytes()
+
+
 def test_links_lead_somewhere():
     pages = {path: prose(path) for path in paths.lessons() + paths.exercise_sources()}
     for path in [*paths.ROOT.glob("*.md"), *paths.ROOT.glob("d*/*.md"), *paths.reference_pages()]:
