@@ -39,26 +39,6 @@ def record_splits(records: list[Any], count: int, seed: int) -> Iterator[Split]:
     return (Split(split.partitions) for split in varied_splits(records, count, seed))
 
 
-def verify_budget(what: str, spent: float, budget: float, cause: Cause) -> None:
-    if spent > budget:
-        raise Wrong(
-            "The result is right, but the job is over its budget.",
-            f"at most {budget:,.0f} {what}",
-            f"{spent:,.0f}",
-            causes=[cause],
-        )
-
-
-def verify_large(expected: Any, actual: Any) -> None:
-    """A cheap job counts only if it is also right."""
-    if not same(plain(expected), plain(actual)):
-        raise Wrong(
-            "On a large input, the result differs from the serial one.",
-            *contrast(plain(expected), plain(actual)),
-            rule="Cost is judged only for a right result.",
-        )
-
-
 def trace_of(job: Job, partitions: Partitions, schedule: Schedule = CALM) -> Trace:
     try:
         return run_job(job, partitions, schedule, keep_steps=False)

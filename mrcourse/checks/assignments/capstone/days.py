@@ -7,7 +7,8 @@ from typing import Any
 
 from mrcourse.checks.answer import Answer, Function
 from mrcourse.checks.assignments.capstone.question import LATE, Entry, Reading, real_month
-from mrcourse.checks.jobs import Partitions, Trial, trace_of, verify_budget, verify_large
+from mrcourse.checks.budget import verify_budget, verify_large
+from mrcourse.checks.jobs import Partitions, Trial, trace_of
 from mrcourse.checks.reading import Cause, Section
 from mrcourse.checks.splits import Split
 from mrcourse.checks.suspects import Suspect

@@ -6,7 +6,8 @@ from itertools import product
 from typing import Any
 
 from mrcourse.checks.answer import Answer, Function
-from mrcourse.checks.jobs import Trial, record_splits, trace_of, verify_budget, verify_large
+from mrcourse.checks.budget import verify_budget, verify_large
+from mrcourse.checks.jobs import Trial, record_splits, trace_of
 from mrcourse.checks.reading import Cause, Section
 from mrcourse.checks.splits import Split
 from mrcourse.checks.suspects import Suspect

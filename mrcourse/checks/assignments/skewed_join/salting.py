@@ -12,7 +12,8 @@ from mrcourse.checks.assignments.skewed_join.rows import (
     matches,
     unmatched,
 )
-from mrcourse.checks.jobs import Partitions, Trial, record_splits, trace_of, verify_budget
+from mrcourse.checks.budget import verify_budget
+from mrcourse.checks.jobs import Partitions, Trial, record_splits, trace_of
 from mrcourse.checks.reading import Cause, Section
 from mrcourse.checks.repeatable import verify_same_everywhere
 from mrcourse.checks.splits import Split
