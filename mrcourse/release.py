@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -49,8 +50,12 @@ def released(source: Path) -> dict[str, bytes]:
     }
 
 
-def without_outputs(lesson: Path) -> bytes:
-    return file_bytes(processed(lesson, preprocessors.ClearOutput))
+def lesson_files() -> Iterator[tuple[str, bytes]]:
+    """The lessons without their outputs, and the reference pages, by their paths."""
+    for lesson in paths.lessons():
+        yield f"notebooks/{lesson.name}", file_bytes(processed(lesson, preprocessors.ClearOutput))
+    for page in paths.reference_pages():
+        yield f"notebooks/{page.name}", page.read_bytes()
 
 
 def processed(path: Path, *steps: type, **resources: Any) -> nbformat.NotebookNode:

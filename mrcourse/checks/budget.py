@@ -1,10 +1,12 @@
 """Judge a job's cost, by counts and never by time."""
 
+import pickle
 from typing import Any
 
-from mrcourse.checks.reading import Cause
+from mrcourse.checks.reading import Cause, Section
 from mrcourse.checks.values import contrast, plain, same
 from mrcourse.checks.verdict import Wrong
+from mrcourse.engine import Trace
 
 
 def verify_budget(what: str, spent: float, budget: float, cause: Cause) -> None:
@@ -15,6 +17,23 @@ def verify_budget(what: str, spent: float, budget: float, cause: Cause) -> None:
             f"{spent:,.0f}",
             causes=[cause],
         )
+
+
+def verify_bytes_do_not_grow(small: Trace, tenfold: Trace, spare: int, one: str, many: str) -> None:
+    """`one` names what a value should not keep, and `many` the input that has grown."""
+    verify_budget(
+        f"bytes shuffled, much as for a tenth of these {many}",
+        tenfold.shuffled_bytes,
+        small.shuffled_bytes + spare,
+        Cause(f"There are few pairs, but their values hold every {one}.", Section.SHUFFLE_COST),
+    )
+
+
+def pickled_size(value: Any, name: str) -> int:
+    try:
+        return len(pickle.dumps(plain(value)))
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        raise Wrong(f"Your {name} could not be sent to another process.", got=str(error)) from None
 
 
 def verify_large(expected: Any, actual: Any) -> None:

@@ -4,7 +4,6 @@ Nothing here knows the right class of any statistic. Each class has an experimen
 true claim can pass, run on the serial definition and the learner's own functions.
 """
 
-import pickle
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
@@ -12,6 +11,7 @@ from itertools import combinations, combinations_with_replacement
 from typing import Any
 
 from mrcourse.checks.aggregate import Aggregate
+from mrcourse.checks.budget import pickled_size
 from mrcourse.checks.reading import Cause, Section
 from mrcourse.checks.splits import Split
 from mrcourse.checks.suspects import Serial, Suspect
@@ -174,10 +174,7 @@ def _partial_size(aggregate: Aggregate, rows: list[Any]) -> int:
     pieces = len(rows) // 100  # more rows mean more merges too, which must not add to the size
     partials = aggregate.map_all([rows[start::pieces] for start in range(pieces)])
     whole = reduce(aggregate.merge, partials)
-    try:
-        size = len(pickle.dumps(plain(whole)))
-    except (pickle.PicklingError, AttributeError, TypeError) as error:
-        raise Wrong("Your partial could not be sent to another process.", got=str(error)) from None
+    size = pickled_size(whole, "partial")
     expected, actual = plain(aggregate.serial(rows)), plain(aggregate.finish(whole))
     if not same(expected, actual):
         raise Wrong(

@@ -38,10 +38,7 @@ def _files(course: Course) -> Iterator[tuple[str, bytes]]:
     for module in paths.code_files():
         if not module.is_relative_to(TEMPLATES.parent):
             yield module.relative_to(paths.ROOT).as_posix(), module.read_bytes()
-    for lesson in paths.lessons():
-        yield f"notebooks/{lesson.name}", release.without_outputs(lesson)
-    for page in paths.reference_pages():
-        yield f"notebooks/{page.name}", page.read_bytes()
+    yield from release.lesson_files()
     for name, source in course.sources().items():
         files = release.released(source)
         files[source.name] = _marked_as_released(files[source.name])

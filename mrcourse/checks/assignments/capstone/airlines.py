@@ -5,7 +5,7 @@ from typing import Any
 
 from mrcourse.checks.answer import Answer, Function
 from mrcourse.checks.assignments.capstone.question import Reading, real_month
-from mrcourse.checks.budget import verify_budget, verify_large
+from mrcourse.checks.budget import verify_budget, verify_bytes_do_not_grow, verify_large
 from mrcourse.checks.jobs import Trial, record_splits, trace_of
 from mrcourse.checks.reading import Cause, Section
 from mrcourse.checks.splits import Split
@@ -60,12 +60,7 @@ def shares_within_budget(
         len(once.result) * PARTITIONS,
         Cause("The combiner must make one value of an airline's many.", Section.SHUFFLE_COST),
     )
-    verify_budget(
-        "bytes shuffled, much as for a tenth of these entries",
-        tenfold.shuffled_bytes,
-        once.shuffled_bytes + SPARE_BYTES,
-        Cause("There are few pairs, but their values hold every entry.", Section.SHUFFLE_COST),
-    )
+    verify_bytes_do_not_grow(once, tenfold, SPARE_BYTES, "entry", "entries")
     return "on a month of real flights, the stage is right and within its budget."
 
 

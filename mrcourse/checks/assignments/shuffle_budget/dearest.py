@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any
 
 from mrcourse.checks.answer import Answer, Function
-from mrcourse.checks.budget import verify_budget, verify_large
+from mrcourse.checks.budget import verify_budget, verify_bytes_do_not_grow, verify_large
 from mrcourse.checks.jobs import Trial, record_splits, trace_of
 from mrcourse.checks.reading import Cause, Section
 from mrcourse.checks.splits import Split
@@ -52,12 +52,7 @@ def dearest_within_budget(
         3 * ZONES * PARTITIONS,
         Cause("The combiner passes on fares that can no longer win.", Section.SHUFFLE_COST),
     )
-    verify_budget(
-        "bytes shuffled, much as for a tenth of these trips",
-        large.shuffled_bytes,
-        small.shuffled_bytes + SPARE_BYTES,
-        Cause("There are few pairs, but their values hold every fare.", Section.SHUFFLE_COST),
-    )
+    verify_bytes_do_not_grow(small, large, SPARE_BYTES, "fare", "trips")
     return f"{len(trips):,} trips are shuffled within the budget."
 
 
