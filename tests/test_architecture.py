@@ -6,7 +6,7 @@ import pytest
 
 from mrcourse import paths
 from mrcourse.authoring.lint import lint_notebook
-from tests.support import write_notebook
+from tests.helpers.support import write_notebook
 
 # A module may import from its own part, and from any layer below.
 LAYERS = [

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from mrcourse import paths
-from tests.support import wait_until
+from tests.helpers.support import wait_until
 
 OFFLINE = os.environ | {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": ""}
 

@@ -22,9 +22,9 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: python start.py --no-launch
       - run: >-
-          python start.py test notebooks tests/test_banks.py tests/test_check_aggregate.py
-          tests/test_flights.py tests/test_job_pictures.py tests/test_record_engine.py
-          tests/test_summarize.py tests/test_summarize_csv.py tests/test_workspace.py
+          python start.py test notebooks tests/notebooks/test_banks.py tests/checks
+          tests/datasets/test_flights.py tests/display tests/engine/test_records.py
+          tests/summary tests/study/test_workspace.py
 
   everything:
     runs-on: ubuntu-latest

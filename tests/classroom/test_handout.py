@@ -1,0 +1,182 @@
+import json
+import re
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import nbformat
+import pytest
+
+from mrcourse import paths
+from mrcourse.classroom import demo
+from mrcourse.classroom.creation import new_course
+from mrcourse.classroom.handout import TOP, write_handout
+from mrcourse.errors import BadInput
+from mrcourse.notebook_files import read_hints, read_notebook
+from tests.helpers.classes import (
+    HAS_SANDBOX,
+    NAME,
+    exported,
+    feedback,
+    grade_all,
+    hand_in,
+    notebook,
+    small_class,
+)
+from tests.helpers.support import ASSIGNMENTS, assert_refused, cell_called, mrcourse
+
+EXAMPLE = paths.ROOT / "docs" / "example_assignment" / "longest_word"
+
+
+def seeds(course):
+    return {
+        seed
+        for s in course.sources().values()
+        for seed in re.findall(r"seed=(\d+)", s.read_text("utf-8"))
+    }
+
+
+@pytest.fixture(scope="module")
+def handout(tmp_path_factory):
+    """A whole class, with the example assignment added, and its unpacked handout."""
+    folder = tmp_path_factory.mktemp("handout")
+    course = new_course(folder / "class")
+    shutil.copytree(EXAMPLE, course.root / "source" / EXAMPLE.name)
+    write_handout(course, folder / "course.zip")
+    zipfile.ZipFile(folder / "course.zip").extractall(folder)
+    return course, folder / TOP
+
+
+def test_each_class_has_a_private_seed(handout, tmp_path):
+    (seed,) = seeds(handout[0])
+    assert seed not in {"2004", *seeds(small_class(tmp_path / "other"))}
+    with pytest.raises(BadInput, match="not empty"):
+        new_course(handout[0].root)
+
+
+def test_nothing_private_is_in_it(handout):
+    course, unpacked = handout
+    files = [path for path in unpacked.rglob("*") if path.is_file()]
+    everything = " ".join(
+        " ".join(path.read_text("utf-8") for path in files).replace("\\n", " ").split()
+    )
+    assert seeds(course).pop() not in everything
+    assert not [path for path in files if "tests" in path.parts[len(unpacked.parts) :]]
+    for name, source in course.sources().items():
+        given = "\n".join(
+            cell.source
+            for cell in read_notebook(unpacked / f"notebooks/exercises/{name}/{name}.ipynb").cells
+        )
+        assert "HIDDEN" not in given
+        for solution in demo.solutions(source).values():
+            assert solution not in given
+        for task in read_hints(source).values():
+            for secret in (task["hints"][2], task["explanation"]):
+                assert (
+                    " ".join(json.dumps(secret)[1:-1].replace("\\n", " ").split()) not in everything
+                )
+            assert " ".join(json.dumps(task["hints"][0])[1:-1].split()) in everything
+
+
+def as_a_student(unpacked, command):
+    def run(*arguments):
+        return subprocess.run(
+            [*command, *map(str, arguments)], cwd=unpacked, capture_output=True, text=True
+        )
+
+    assert run("--no-launch").returncode == 0
+    path = unpacked / f"work/notebooks/exercises/{NAME}/{NAME}.ipynb"
+    assert "def index_map(document):" in path.read_text("utf-8")
+    assert (unpacked / "work/notebooks/exercises/longest_word/comments.txt").is_file()
+    assert (unpacked / "work/notebooks/glossary.md").is_file()
+    assert (unpacked / "mrcourse/display/templates/stepper.html").is_file()
+    assert run("check", NAME, "longest_word").returncode == 1
+    nbformat.write(notebook(), path)
+    assert run("check", NAME).returncode == 0
+    assert "Hint 2 of 2" in run("hint", NAME, 1, 2).stdout
+    assert_refused(run("hint", NAME, 1, 3), "to level 2")
+    assert_refused(run("solution", NAME, 1), "no solutions")
+
+
+def test_a_student_can_work_with_its_code(handout, tmp_path, monkeypatch):
+    monkeypatch.setenv(paths.CACHE_VARIABLE, str(paths.data_home()))
+    as_a_student(shutil.copytree(handout[1], tmp_path / "mine"), [sys.executable, "-m", "mrcourse"])
+
+
+@pytest.mark.slow
+def test_it_installs_by_itself(handout, tmp_path):
+    as_a_student(shutil.copytree(handout[1], tmp_path / "mine"), [sys.executable, "start.py"])
+
+
+@pytest.mark.parametrize(
+    ("cell", "old", "new"),
+    [
+        ("index_map-test-pairs", "HIDDEN TESTS", "HIDDEN TEST"),
+        ("index_map-test-pairs", "HIDDEN TESTS", "hidden tests"),
+        ("index_map-test-pairs", "HIDDEN TESTS", "HIDEN TESTS"),
+        ("index_map-test-pairs", "HIDDEN TESTS", "HIDDEN_TESTS"),
+        ("index_map-test-pairs", "### BEGIN HIDDEN TESTS\n", ""),
+        ("index_map-test-pairs", "BEGIN", "START"),
+        ("rides-answer", "SOLUTION", "SOLUTOIN"),
+        ("rides-answer", "BEGIN SOLUTION", "SOLUTION BEGINS"),
+        ("setup", "customers =", "### BEGIN SOLUTION\n### END SOLUTION\ncustomers ="),
+    ],
+)
+def test_a_source_with_bad_markers_is_refused(tmp_path, cell, old, new):
+    course = small_class(tmp_path / "class")
+    source = read_notebook(course.source(NAME))
+    cell_called(source, cell).source = cell_called(source, cell).source.replace(old, new)
+    nbformat.write(source, course.source(NAME))
+    with pytest.raises(BadInput, match=f"{NAME}.ipynb"):
+        write_handout(course, tmp_path / "course.zip")
+    assert not (tmp_path / "course.zip").exists()
+
+
+@pytest.mark.parametrize(
+    ("file", "content"),
+    [
+        ("helper.py", "### BEGIN SOLUTION\nx = 1\n### END SOLUTION"),
+        ("lib/helper.py", "def index_reduce(word, names): ..."),
+        ("Solutions.txt", "42"),
+        ("old.ipynb", json.dumps(notebook(), indent=1)),
+    ],
+)
+def test_another_file_with_a_solution_is_refused(tmp_path, file, content):
+    course = small_class(tmp_path / "class")
+    paths.write_file(course.source(NAME).parent / file, content.encode())
+    with pytest.raises(BadInput, match="would be handed out"):
+        write_handout(course, tmp_path / "course.zip")
+
+
+def test_an_assignment_of_ones_own_is_graded(tmp_path):
+    course, name = small_class(tmp_path / "class"), EXAMPLE.name
+    shutil.copytree(EXAMPLE, course.root / "source" / name)
+    right = demo.solutions(course.source(name))
+    wrong = {cell: code.replace("key=len", "key=str") for cell, code in right.items()}
+    for student, answers in {"right": right, "wrong": wrong, "blank": {}}.items():
+        hand_in(course, student, demo.answered(course.source(name), answers), name=name)
+    grade_all(course)
+    assert {s: row["auto_score"] for s, row in exported(course).items()} == {
+        "right": "3",
+        "wrong": "0",
+        "blank": "0",
+    }
+    assert "The smallest case found" in feedback(course, "wrong", name)
+
+
+@pytest.mark.slow
+def test_the_demonstration_from_nothing_to_grades(tmp_path):
+    assert mrcourse("class", "demo", tmp_path / "c").returncode == 0
+    assert (
+        mrcourse("class", "grade", tmp_path / "c", *["--no-sandbox"] * (not HAS_SANDBOX)).returncode
+        == 0
+    )
+    header, *lines = mrcourse("class", "export", tmp_path / "c").stdout.splitlines()
+    assert header == "student,assignment,status,auto_score,auto_max,manual_score,manual_max,note"
+    rows = [line.split(",") for line in lines]
+    assert {row[2] for row in rows} == {"graded", "review", "unreadable", "missing"}
+    assert [row[3] == row[4] for row in rows if row[0] == "sample-complete"] == [True] * len(
+        ASSIGNMENTS
+    )
+    assert all(0 < float(row[3]) < float(row[4]) for row in rows if row[0] == "sample-mistaken")

@@ -1,0 +1,215 @@
+"""Nothing is lost, and nothing old is passed on."""
+
+import os
+import signal
+import subprocess
+import sys
+from datetime import datetime
+
+import nbformat
+import pytest
+
+from mrcourse.classroom import recording
+from mrcourse.classroom.collection import collect
+from mrcourse.classroom.results import Result
+from mrcourse.errors import BadInput, CourseError
+from mrcourse.notebook_files import read_notebook
+from mrcourse.study.guides import source_of
+from tests.helpers.classes import (
+    FULL,
+    HAS_SANDBOX,
+    NAME,
+    as_bytes,
+    exported,
+    feedback,
+    grade_all,
+    hand_in,
+    notebook,
+    small_class,
+)
+from tests.helpers.support import cell_called
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def course(tmp_path):
+    """Ada has full automatic points, and her written answer has been marked."""
+    course = small_class(tmp_path / "class", 'c.LateSubmissionPlugin.penalty_method = "zero"')
+    hand_in(course, "ada", notebook())
+    grade_all(course)
+    with course.gradebook() as book:
+        grade = book.find_grade("written-answer", NAME, NAME, "ada")
+        grade.manual_score, grade.needs_manual_grade = 2, False
+        book.find_comment("written-answer", NAME, NAME, "ada").manual_comment = "Well put"
+        book.db.commit()
+    return course
+
+
+def ada(course):
+    row = exported(course)["ada"]
+    return row["status"], row["auto_score"], row["manual_score"]
+
+
+def correct_a_test(course, text, points=2):
+    source = read_notebook(course.source(NAME))
+    test = cell_called(source, "index_map-test-pairs")
+    test.source, test.metadata.nbgrader.points = text, points
+    nbformat.write(source, course.source(NAME))
+
+
+def test_a_resubmission_replaces_automatic_scores_and_keeps_marks(course):
+    hand_in(course, "ada", notebook(price="import os; os._exit(1)"))
+    with pytest.raises(BadInput, match="class grade"):
+        exported(course)
+    grade_all(course)
+    assert ada(course) == ("review", "7", "2")
+    assert "Well put" in feedback(course, "ada")
+    hand_in(course, "ada", b"{")
+    grade_all(course)
+    assert ada(course) == ("unreadable", "", "")
+    with course.gradebook() as book:
+        assert book.find_submission(NAME, "ada").code_score == 0
+    hand_in(course, "ada", notebook())
+    grade_all(course)
+    assert ada(course) == ("graded", str(FULL), "2")
+
+
+def test_a_changed_answer_is_flagged_until_a_person_has_looked(course):
+    hand_in(course, "ada", notebook(written="Something else."))
+    grade_all(course)
+    correct_a_test(course, "pass")
+    grade_all(course)
+    assert ada(course) == ("review", str(FULL), "2")
+    assert "changed after it was marked" in exported(course)["ada"]["note"]
+    with course.gradebook() as book:
+        book.find_submission_notebook(NAME, NAME, "ada").flagged = False
+        book.db.commit()
+    correct_a_test(course, "pass  # again")
+    grade_all(course)
+    assert ada(course) == ("graded", str(FULL), "2")
+
+
+@pytest.mark.parametrize(("test", "points"), [("False", 15), ("0.5", 15), ("assert False", 10)])
+def test_a_corrected_test_keeps_marks_and_only_raising_counts(course, test, points):
+    correct_a_test(course, test, points=5)
+    grade_all(course)
+    assert ada(course) == ("graded", str(points), "2")
+    assert exported(course)["ada"]["auto_max"] == "15"
+
+
+def test_a_failed_hidden_assertion_does_not_show_its_source(course):
+    correct_a_test(
+        course, "### BEGIN HIDDEN TESTS\nassert 'secret' == 1, 'Try again'\n### END HIDDEN TESTS"
+    )
+    grade_all(course)
+    assert "AssertionError: Try again" in feedback(course, "ada")
+    assert "secret" not in feedback(course, "ada")
+
+
+def test_late_penalties_are_nbgraders_and_follow_later_marks_and_dates(course, tmp_path):
+    def due(day):
+        with course.gradebook() as book:
+            book.update_or_create_assignment(NAME, duedate=datetime(2030, 1, day))
+
+    hand_in(course, "ada", b"2030-01-02 06:00:00 UTC", "timestamp.txt")
+    (tmp_path / "in").mkdir()
+    (tmp_path / "in" / f"ben_LATE_7_1_{NAME}.ipynb").write_bytes(as_bytes(notebook()))
+    collect(course, NAME, tmp_path / "in", None, print)
+    grade_all(course)
+    assert exported(course)["ben_7"]["status"] == "graded"
+    due(2)
+    assert ada(course) == ("graded", "0", "0")
+    assert exported(course)["ada"]["note"] == "late by 6:00:00, penalty 14"
+    assert exported(course)["ben_7"]["status"] == "review"
+    due(3)
+    assert ada(course) == ("graded", str(FULL), "2")
+
+
+def test_one_command_at_a_time(course):
+    with course.alone(), pytest.raises(CourseError, match="Another command"), course.alone():
+        pass
+
+
+def gradebook_content(course):
+    with course.gradebook() as book:
+        return sorted(
+            (s.student_id, n.flagged, g.name, g.auto_score, g.manual_score, g.needs_manual_grade)
+            for s in book.assignment_submissions(NAME)
+            for n in s.notebooks
+            for g in n.grades
+        )
+
+
+@pytest.mark.parametrize(
+    "step", [(recording, "_update"), (recording, "file_bytes"), (Result, "save")]
+)
+def test_dying_between_two_writes_changes_nothing(course, monkeypatch, step):
+    hand_in(course, "ada", notebook(written="Something else.", rides="pass"))
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(*step, lambda *_: sys.exit())
+        grade_all(course)
+    grade_all(course)
+    assert ada(course) == ("review", "9", "2")
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
+def test_killing_class_grade_again_and_again_gives_the_same_gradebook(tmp_path):
+    calm, killed = small_class(tmp_path / "calm"), small_class(tmp_path / "killed")
+    work = {
+        f"s{n}": as_bytes(notebook(**[{}, {"price": ""}, {"blank": True}][n % 3]))
+        for n in range(12)
+    }
+    for student, content in work.items():
+        hand_in(calm, student, content)
+        hand_in(killed, student, content)
+    grade_all(calm)
+    command = [sys.executable, "-m", "mrcourse", "class", "grade", killed.root]
+    command += ["--no-sandbox"] * (not HAS_SANDBOX)
+    for kills in range(1, 200):
+        job = subprocess.Popen(command, stderr=subprocess.DEVNULL)
+        try:
+            assert job.wait(2.5 + 0.17 * kills) == 0
+            break
+        except subprocess.TimeoutExpired:
+            job.send_signal(signal.SIGKILL if kills % 3 else signal.SIGINT)
+            job.wait()
+    assert gradebook_content(killed) == gradebook_content(calm)
+    assert exported(killed) == exported(calm)
+    for student, content in work.items():
+        assert [f.read_bytes() for f in killed.folder("submitted", student, NAME).iterdir()] == [
+            content
+        ]
+
+
+def test_a_task_cell_is_flagged_when_its_answer_changes_or_its_points_drop(tmp_path):
+    course = small_class(tmp_path / "class")
+    marks = {"grade_id": "essay", "task": True, "points": 4, "schema_version": 3}
+    marks |= {"grade": False, "solution": False, "locked": True}
+
+    def set_task(points):
+        source = read_notebook(source_of(NAME))
+        task = nbformat.v4.new_markdown_cell(
+            "Discuss.", metadata={"nbgrader": marks | {"points": points}}
+        )
+        source.cells.append(task)
+        nbformat.write(source, course.source(NAME))
+
+    def answer(text):
+        submission = notebook(blank=True)
+        submission.cells.append(nbformat.v4.new_markdown_cell(text))
+        hand_in(course, "ada", submission)
+        grade_all(course)
+
+    set_task(4)
+    answer("First thoughts")
+    with course.gradebook() as book:
+        book.find_grade("essay", NAME, NAME, "ada").manual_score = 3
+        book.db.commit()
+    assert ada(course) == ("graded", "0", "3")
+    set_task(2)
+    grade_all(course)
+    assert "above its maximum" in exported(course)["ada"]["note"]
+    answer("Second thoughts")
+    assert "marked by hand: essay" in exported(course)["ada"]["note"]

@@ -1,0 +1,241 @@
+"""The unchanged workers on Dask, Spark and Hadoop. Every server here listens on 127.0.0.1."""
+
+import json
+import os
+import site
+import socket
+import subprocess
+import sys
+from collections import Counter
+from contextlib import contextmanager
+
+import psutil
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from mrcourse import paths
+from mrcourse.datasets import practice_lines, practice_trips
+from mrcourse.engine import Job, Schedule, java, on_dask, opened, run, run_job, split_into
+from mrcourse.engine.hadoop import hadoop_word_count
+from mrcourse.errors import BadInput
+from mrcourse.summary import summarize
+from tests.helpers.support import PATIENCE, assert_refused, mrcourse, wait_until
+from workers import taxi, words
+
+slow, spark = pytest.mark.slow, pytest.mark.spark
+COLUMNS = "--by=k", "--value=v", "--csv"
+
+
+@pytest.fixture
+def files(tmp_path):
+    rows = range(900)
+    table = pa.table({"k": [n % 7 or None for n in rows], "v": [1.1 ** (n % 300) for n in rows]})
+    pq.write_table(table, tmp_path / "a.parquet", row_group_size=200)
+    (tmp_path / "b.csv").write_text("k,v\n1,0.1\n2.0,7\n")
+    return [tmp_path / "a.parquet", tmp_path / "b.csv"]
+
+
+def printed(files, *options):
+    result = mrcourse("summarize", *files, *COLUMNS, *options)
+    assert (result.returncode, result.stderr) == (0, "")
+    return result.stdout
+
+
+def listening_addresses():
+    family = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    sockets = [
+        s for process in family if process.status() != "zombie" for s in process.net_connections()
+    ]
+    return {s.laddr.ip.removeprefix("::ffff:") for s in sockets if s.status == "LISTEN"}
+
+
+def assert_lesson_04_is_unchanged(engine):
+    job = taxi.map_partition, practice_trips().tasks, taxi.merge_partials
+    assert run(*job, engine=engine).equals(run(*job, engine="serial"))
+
+
+@contextmanager
+def closed_port():
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        yield reserved.getsockname()[1]
+
+
+@pytest.fixture
+def foreign_cluster(tmp_path):
+    """A scheduler and two workers that have our libraries, but not the course."""
+    # -S skips the .pth file that puts this checkout on the path.
+    settings = os.environ | {"PYTHONPATH": os.pathsep.join(site.getsitepackages())}
+    python, card = [sys.executable, "-S", "-P"], tmp_path / "scheduler.json"
+    trial = subprocess.run([*python, "-c", "import workers"], env=settings, capture_output=True)
+    assert b"No module named 'workers'" in trial.stderr
+    shared = ["--host=127.0.0.1", "--dashboard-address=127.0.0.1:0", "--no-dashboard"]
+    shared += [f"--scheduler-file={card}"]
+    roles = [["scheduler", "--port=0"], *[["worker", "--no-nanny", "--nthreads=1"]] * 2]
+    commands = ([*python, "-m", "dask", *role, *shared] for role in roles)
+    started = [
+        subprocess.Popen(c, env=settings, cwd=tmp_path, stderr=subprocess.DEVNULL) for c in commands
+    ]
+    try:
+        wait_until(lambda: card.exists() and card.read_text().strip().endswith("}"))
+        address = json.loads(card.read_text())["address"]
+        with on_dask.Client(address, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=PATIENCE)
+        yield address, started[1:]
+    finally:
+        for process in started:
+            process.kill()
+            process.wait()
+
+
+@slow
+@pytest.mark.parametrize("engine", ["dask", pytest.param("spark", marks=spark)])
+def test_summarize_is_byte_identical_on_a_local_cluster(files, engine):
+    assert printed(files, "--engine", engine, "--workers=2") == printed(files, "--engine=serial")
+
+
+@slow
+@pytest.mark.parametrize("engine", ["dask", pytest.param("spark", marks=spark)])
+def test_a_local_cluster(engine, files):
+    with opened(engine, 2) as cluster:
+        assert_lesson_04_is_unchanged(cluster)
+        assert listening_addresses() == {"127.0.0.1"}
+        job = Job(words.map_words, words.reduce_counts, words.combine_counts, reducers=2)
+        traced = run_job(job, [["a b a"], ["b"]], Schedule(1), engine=cluster)
+        assert traced.result == {"a": 2, "b": 2}
+        for value in (1, 2):  # the same tasks, on a file that has been rewritten
+            pq.write_table(pa.table({"k": [1], "v": [value]}), files[0])
+            assert summarize(files[:1], "k", "v", engine=cluster).groups[0].sum == value
+        files[1].write_text("k,v\n1,twelve\n")
+        with pytest.raises(BadInput, match="line 2: 'twelve'"):
+            summarize(files, "k", "v", engine=cluster)
+
+
+@slow
+def test_an_existing_dask_cluster_is_sent_the_workers_and_may_lose_one(foreign_cluster, files):
+    address, processes = foreign_cluster
+    assert printed(files, "--engine=dask", "--address", address) == printed(
+        files, "--engine=serial"
+    )
+    victim, tasks = processes[0].pid, practice_trips().tasks
+
+    def die_on_one_worker(task):
+        if os.getpid() == victim:
+            psutil.Process().kill()
+        return taxi.map_partition(task)
+
+    with opened("dask", address=address) as cluster:
+        totals = run(die_on_one_worker, tasks, taxi.merge_partials, engine=cluster)
+        assert listening_addresses() == {"127.0.0.1"}
+    assert processes[0].wait(PATIENCE) != 0
+    assert totals.equals(run(taxi.map_partition, tasks, taxi.merge_partials, engine="serial"))
+
+
+@slow
+def test_an_edited_worker_replaces_the_one_that_was_shipped_before(foreign_cluster, tmp_path):
+    (package := tmp_path / "mine" / "workers").mkdir(parents=True)
+    (package / "__init__.py").touch()
+    code = (
+        "import sys; from workers.rules import rate; from mrcourse.engine.engines import opened\n"
+        "with opened('dask', address=sys.argv[1]) as dask: print(set(dask.map(rate, range(9))))"
+    )
+    (package / "hashing.py").write_bytes((paths.WORKERS / "hashing.py").read_bytes())
+    for rate in (1, 20):
+        (package / "rules.py").write_text(f"def rate(task):\n    return {rate}\n")
+        command = [sys.executable, "-B", "-c", code, foreign_cluster[0]]
+        assert subprocess.check_output(command, cwd=package.parent, text=True) == f"{{{rate}}}\n"
+
+
+@slow
+@spark
+def test_spark_retries_a_task_whose_process_is_killed(tmp_path):
+    def die_once(task):
+        if not (marker := tmp_path / "died").exists():
+            marker.touch()
+            psutil.Process().kill()
+        return taxi.count_trips(task)
+
+    with opened("spark", address="local[2,3]") as cluster:
+        with pytest.raises(BadInput, match="running already"), opened("spark"):
+            pass
+        total = run(die_once, practice_trips().tasks, int.__add__, engine=cluster)
+    assert (total, (tmp_path / "died").exists()) == (practice_trips().rows, True)
+
+
+@slow
+@spark
+def test_spark_with_executors_in_processes_of_their_own(files):
+    with opened("spark", address="local-cluster[2,1,1024]") as cluster:
+        assert_lesson_04_is_unchanged(cluster)
+        ours = summarize(files, "k", "v", engine=cluster)
+        assert listening_addresses() == {"127.0.0.1"}
+    assert repr(ours) == repr(summarize(files, "k", "v", engine="serial"))
+
+
+@slow
+@spark
+@pytest.mark.parametrize(("reducers", "combine"), [(1, False), (3, True)])
+def test_the_teaching_engine_has_hadoops_counters(reducers, combine):
+    partitions = split_into([*practice_lines(500), "", "señor  señor\tzoë"], 3)
+    mapper = lambda line: [(word, 1) for word in line.split()]  # noqa: E731
+    job = Job(mapper, words.reduce_counts, words.combine_counts if combine else None)
+    trace = run_job(Job(**vars(job) | {"reducers": reducers}), partitions)
+    assert hadoop_word_count(partitions, reducers, combine=combine) == (
+        trace.result,
+        trace.counters,
+    )
+
+
+def test_the_streaming_scripts_through_a_sort():
+    def through(script, lines):
+        command = [sys.executable, paths.WORKERS / f"streaming_{script}.py"]
+        return subprocess.check_output(command, input=b"\n".join(lines)).splitlines()
+
+    text = "a ab a\n\nseñor\ta b\r\nseñor"
+    output = through("reducer", sorted(through("mapper", [text.encode()])))
+    pairs = [line.decode().split("\t") for line in output]
+    assert sorted((word, int(count)) for word, count in pairs) == sorted(
+        Counter(text.split()).items()
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "says"),
+    [
+        (["--address=tcp://127.0.0.1:1"], "dask or spark"),
+        (["--engine=dask", "--address=tcp://127.0.0.1:1", "--workers=2"], "its own workers"),
+        (["--engine=dask", "--address="], "is empty"),
+        (["--engine=spark", "--address=127.0.0.1"], "such as spark://"),
+    ],
+)
+def test_an_address_that_cannot_be_meant(files, options, says):
+    assert_refused(mrcourse("summarize", files[0], *COLUMNS, *options), says)
+
+
+@pytest.mark.parametrize(("engine", "scheme"), [("dask", "tcp"), ("spark", "spark")])
+def test_nothing_at_the_address(engine, scheme, monkeypatch):
+    monkeypatch.setattr(on_dask, "PATIENCE", 0.3)
+    with (
+        closed_port() as port,
+        pytest.raises(BadInput, match="Cannot connect"),
+        opened(engine, address=f"{scheme}://127.0.0.1:{port}"),
+    ):
+        pass
+
+
+def test_spark_does_not_listen_beyond_loopback_unless_told(monkeypatch):
+    monkeypatch.delenv("SPARK_LOCAL_IP", raising=False)
+    monkeypatch.setattr(socket, "create_connection", lambda *_: pytest.fail("it connected"))
+    with (
+        pytest.raises(BadInput, match="SPARK_LOCAL_IP"),
+        opened("spark", address="spark://a.invalid:7077"),
+    ):
+        pass
+
+
+def test_a_missing_spark_says_what_to_install(monkeypatch, tmp_path):
+    monkeypatch.setattr(java, "find_spec", lambda name: None)
+    monkeypatch.setenv("JAVA_HOME", str(tmp_path))
+    with pytest.raises(BadInput, match=r"pip install .pyspark.*Java 17"):
+        java.java_gateway.__wrapped__()

@@ -1,0 +1,76 @@
+"""The assignments through nbgrader's own commands, with its default settings."""
+
+import shutil
+import subprocess
+import sys
+
+import nbformat
+import pytest
+from nbgrader.api import Gradebook
+
+from mrcourse import paths
+from mrcourse.datasets import practice_trips
+from mrcourse.notebook_files import is_answer, is_test
+from mrcourse.study.location import exercise_path
+from mrcourse.study.student_version import student_files
+from tests.helpers.support import ASSIGNMENTS, cell_called
+
+NOISE = "\n    import sys, warnings; warnings.warn('careful'); print('note', file=sys.stderr)\n"
+
+
+def slow_case(name):
+    return pytest.param(name, marks=pytest.mark.slow)
+
+
+def nbgrader(course, *arguments):
+    command = [sys.executable, "-m", "nbgrader", *arguments]
+    result = subprocess.run(command, cwd=course, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+
+
+@pytest.fixture(scope="module", params=[ASSIGNMENTS[0], *map(slow_case, ASSIGNMENTS[1:])])
+def graded(request, tmp_path_factory):
+    """The course folder, the assignment's name, and its released notebook."""
+    name, course = request.param, tmp_path_factory.mktemp("course")
+    practice_trips()
+    shutil.copytree(paths.EXERCISES, course / "source")
+    nbgrader(course, "generate_assignment", name)
+    source, release = (
+        nbformat.read(course / folder / name / f"{name}.ipynb", as_version=4)
+        for folder in ("source", "release")
+    )
+    for student in ("stub", "solution"):
+        notebook = nbformat.from_dict(release)
+        for cell in filter(is_answer, source.cells if student == "solution" else []):
+            # Warnings, even in a worker process, must cost nothing.
+            noisy = cell.source.replace("\n    ### BEGIN SOLUTION\n", NOISE)
+            cell_called(notebook, cell.id).source = noisy
+        (course / "submitted" / student / name).mkdir(parents=True)
+        nbformat.write(notebook, course / "submitted" / student / name / f"{name}.ipynb")
+    nbgrader(course, "autograde", name)
+    return course, name, release
+
+
+def test_the_solution_earns_every_automatic_point_and_the_stub_none(graded):
+    course, name, release = graded
+    points = sum(cell.metadata.nbgrader.points for cell in filter(is_test, release.cells))
+    with Gradebook(f"sqlite:///{course / 'gradebook.db'}") as book:
+        assert book.find_submission(name, "solution").code_score == points > 0
+        assert book.find_submission(name, "stub").score == 0
+
+
+def test_the_release_holds_no_solution_hidden_test_or_hint(graded):
+    course, name, release = graded
+    assert [path.name for path in (course / "release" / name).iterdir()] == [f"{name}.ipynb"]
+    for cell in release.cells:
+        assert "seed=" not in cell.source
+        assert not cell.get("outputs")
+        if is_answer(cell):
+            assert "return" not in cell.source
+            assert "YOUR CODE HERE" in cell.source or cell.source == "YOUR ANSWER HERE"
+
+
+def test_the_workspace_copy_is_what_nbgrader_releases(graded):
+    _, name, release = graded
+    ours = nbformat.reads(dict(student_files())[exercise_path(name)].decode(), as_version=4)
+    assert ours.cells == release.cells

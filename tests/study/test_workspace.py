@@ -1,0 +1,103 @@
+import nbformat
+import pyarrow.parquet as pq
+import pytest
+
+from mrcourse import paths
+from mrcourse.authoring.recording import execute
+from mrcourse.datasets.practice import generate_month
+from mrcourse.errors import BadInput
+from mrcourse.study import workspace
+from mrcourse.study.record import RECORD
+from tests.helpers.server import jupyter_server
+from tests.helpers.support import assert_refused, mrcourse, write_notebook
+
+
+@pytest.fixture
+def course(monkeypatch):
+    """The files of a small course, which a test may update."""
+    files = {"workers/a.py": b"a1", "workers/b.py": b"b1", "notebooks/01_one.ipynb": b"c1"}
+    monkeypatch.setattr(workspace, "student_files", lambda: iter(files.items()))
+    return files
+
+
+def test_a_new_workspace_has_everything_but_outputs_and_solutions(tmp_path):
+    root = tmp_path / "my wörk"
+    assert mrcourse("start", root, "--no-launch").returncode == 0
+    notebooks = list(root.rglob("*.ipynb"))
+    assert len(notebooks) == len(paths.lessons() + paths.exercise_sources())
+    for path in notebooks:
+        assert not any(cell.get("outputs") for cell in nbformat.read(path, 4).cells)
+        assert "BEGIN" not in path.read_text(encoding="utf-8")
+    assert (root / "workers/taxi.py").read_bytes() == (paths.WORKERS / "taxi.py").read_bytes()
+    assert not list(root.rglob("*.toml"))
+    assert "0 files added, 0 updated" in mrcourse("start", root, "--no-launch").stderr
+
+
+def test_an_update_adds_what_is_new_and_spares_what_was_changed(tmp_path, course):
+    workspace.refresh(tmp_path, None)
+    (tmp_path / "workers/a.py").write_bytes(b"mine")
+    (tmp_path / "notebooks/01_one.ipynb").write_bytes(b"also mine")
+    course |= {"workers/a.py": b"a2", "workers/b.py": b"b2", "workers/new.py": b"n1"}
+    changes = workspace.refresh(tmp_path, None)
+    assert changes == workspace.Changes(["workers/new.py"], ["workers/b.py"], ["workers/a.py"])
+    contents = [(tmp_path / name).read_bytes() for name in course]
+    assert contents == [b"mine", b"b2", b"also mine", b"n1"]
+    assert workspace.refresh(tmp_path, None).outdated == ["workers/a.py"]
+    workspace.reset(tmp_path, "a")
+    assert workspace.refresh(tmp_path, None) == workspace.Changes()
+
+
+def test_losing_the_record_loses_no_work(tmp_path, course):
+    workspace.refresh(tmp_path, None)
+    (tmp_path / "workers/a.py").write_bytes(b"mine")
+    (tmp_path / RECORD).write_text("{")
+    with pytest.raises(BadInput, match="damaged"):
+        workspace.refresh(tmp_path, None)
+    (tmp_path / RECORD).unlink()
+    workspace.refresh(tmp_path, None)
+    assert (tmp_path / "workers/a.py").read_bytes() == b"mine"
+
+
+def test_every_reset_keeps_its_own_copy(tmp_path, course):
+    workspace.refresh(tmp_path, None)
+    for work in (b"first", b"second"):
+        (tmp_path / "notebooks/01_one.ipynb").write_bytes(work)
+        fresh, _ = workspace.reset(tmp_path, "01")
+        assert fresh.read_bytes() == b"c1"
+    assert [path.read_bytes() for path in sorted(tmp_path.glob("saved/*"))] == [b"first", b"second"]
+
+
+def test_unusable_places_and_data(tmp_path):
+    assert_refused(mrcourse("start", paths.ROOT, "--no-launch"), "part of the course")
+    (tmp_path / "file").touch()
+    assert_refused(mrcourse("start", tmp_path / "file", "--no-launch"), tmp_path / "file")
+    assert_refused(mrcourse("--data", tmp_path, "--no-launch"), "no .parquet file")
+
+
+def test_lessons_use_the_workspaces_workers_and_data_but_exercises_do_not(tmp_path):
+    root, trips = tmp_path / "work", tmp_path / "trips"
+    trips.mkdir()
+    pq.write_table(generate_month(1, 6000), trips / "month.parquet", row_group_size=1000)
+    mrcourse("start", root, "--data", trips, "--no-launch")
+    with (root / "workers/taxi.py").open("a") as module:
+        module.write("\ndef count_trips(task): return -1\n")
+    probe = """%load_ext mrcourse
+from mrcourse.datasets import taxi_data
+from mrcourse.engine import map_tasks
+from workers.taxi import count_trips
+print(taxi_data().rows, map_tasks(count_trips, taxi_data().tasks[:1]))"""
+
+    def output_in(folder):
+        return (
+            execute(write_notebook(root / folder / "probe.ipynb", probe)).cells[0].outputs[0].text
+        )
+
+    assert output_in("notebooks") == "6000 [-1]\n"
+    assert output_in("notebooks/exercises/distance_means") == "6000000 [1048576]\n"
+
+
+def test_start_serves_lesson_00_on_loopback(tmp_path):
+    with jupyter_server(tmp_path, "start", tmp_path / "work") as request, request("") as page:
+        assert page.url.startswith("http://127.0.0.1:")
+        assert "/lab/tree/notebooks/00_start_here.ipynb" in page.url
+        assert b"JupyterLab" in page.read()

@@ -1,0 +1,281 @@
+import itertools
+import math
+import os
+import random
+import subprocess
+import sys
+from decimal import Decimal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mrcourse.errors import BadInput, CourseError
+from mrcourse.summary import job, summarize
+from mrcourse.summary.finish import finish
+from tests.helpers.support import assert_refused, mrcourse
+from workers import summary as worker
+from workers.summary_kernels import BLOCK
+
+NAN = math.nan
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
+
+
+@pytest.fixture
+def parquet(tmp_path):
+    numbers = itertools.count()
+
+    def write(keys, values, names=("k", "v"), **options):
+        path = tmp_path / f"file [{next(numbers)}].parquet"
+        pq.write_table(pa.table([keys, values], names=list(names)), path, **options)
+        return path
+
+    return write
+
+
+def groups(*files):
+    return [tuple(g) for g in summarize(files, "k", "v", engine="serial", verify=True).groups]
+
+
+def total_of(partitions, value_type):
+    whole = None
+    for values in partitions:
+        partial = worker.partial(pa.array([1] * len(values)), pa.array(values, value_type))
+        whole = partial if whole is None else worker.merge(whole, partial)
+    return finish(whole)[0].sum
+
+
+@seeded
+@given(st.lists(st.lists(st.floats(-1e300, 1e300), min_size=1, max_size=8), min_size=1, max_size=4))
+def test_float_sums_equal_fsum_on_any_split(partitions):
+    assert total_of(partitions, pa.float64()) == math.fsum(itertools.chain(*partitions))
+
+
+@seeded
+@given(st.lists(st.lists(st.integers(-(2**63), 2**63 - 1), min_size=1), min_size=1, max_size=4))
+def test_integer_sums_are_exact_on_any_split(partitions):
+    assert total_of(partitions, pa.int64()) == sum(itertools.chain(*partitions))
+
+
+def test_fsum_per_partition_would_not_do():
+    assert total_of([[1e16, 1.0], [-1e16, 5e-324]], pa.float64()) == 1.0
+    assert total_of([[1.7e308, 1.7e308], [-1.7e308]], pa.float64()) == 1.7e308
+
+
+def test_output_is_the_same_for_every_engine_worker_count_and_file_order(parquet):
+    dice = random.Random(1)
+    files = [
+        parquet(
+            [dice.choice([1, 2, 10, None]) for _ in range(300)],
+            [
+                dice.choice([0.0, -0.0, dice.uniform(0, 1) * 10 ** dice.randint(-9, 17)])
+                for _ in range(300)
+            ],
+            row_group_size=70,
+        )
+        for _ in range(3)
+    ]
+    runs = [
+        ("serial", 1, files),
+        ("threads", 3, files[::-1]),
+        ("processes", 2, files[1:] + files[:1]),
+    ]
+    outputs = {
+        mrcourse(
+            "summarize", *order, "--by=k", "--value=v", "--csv", "--engine", engine, "--workers", n
+        ).stdout
+        for engine, n, order in runs
+    }
+    (output,) = outputs
+    assert [line.split(",")[0] for line in output.splitlines()] == ["k", "1", "2", "10", ""]
+
+
+def test_missing_keys_and_values(parquet):
+    assert groups(parquet([2.0, NAN, None, 2.0, 2.0, 3.0], [1.5, 4.0, 6.0, NAN, None, None])) == [
+        ("2", 3, 1, 1.5, 1.5, 1.5, 1.5),
+        ("3", 1, 0, None, None, None, None),
+        (None, 2, 2, 10.0, 4.0, 6.0, 5.0),
+    ]
+
+
+def test_empty_files_and_row_groups(parquet, tmp_path):
+    table = pa.table({"k": [1], "v": [2]})
+    with pq.ParquetWriter(tmp_path / "gaps.parquet", table.schema) as writer:
+        for part in (table[:0], table, table[:0]):
+            writer.write_table(part)
+    pq.ParquetWriter(tmp_path / "no_groups.parquet", table.schema).close()
+    empty = [
+        parquet(pa.array([], pa.string()), pa.array([], pa.float64())),
+        tmp_path / "no_groups.parquet",
+    ]
+    assert groups(*empty) == groups(empty[1]) == []
+    assert groups(*empty, tmp_path / "gaps.parquet") == [("1", 1, 1, 2, 2, 2, 2.0)]
+
+
+def test_integers_beyond_2_to_the_53(parquet):
+    big = 2**53 + 1
+    files = (
+        parquet([big, big, big - 1, None], [big, None, 1, 2]),
+        parquet([big], pa.array([2**64 - 1], pa.uint64())),
+    )
+    assert [group[:6] for group in groups(*files)] == [
+        (str(big - 1), 1, 1, 1, 1, 1),
+        (str(big), 3, 2, big + 2**64 - 1, big, 2**64 - 1),
+        (None, 1, 1, 2, 2, 2),
+    ]
+
+
+def test_types_and_names_that_drift_between_files(parquet):
+    files = [
+        parquet(pa.array([7], pa.int32()), pa.array([1], pa.int8())),
+        parquet([7.0], pa.array([0.5], pa.float32()), names=(" K", "V ")),
+        parquet(["7.0"], ["2.25"]),
+        parquet(pa.array(["7"]).dictionary_encode(), [Decimal("4.25")]),
+        parquet([7], [None]),
+        parquet([None], [2**53 + 1]),
+    ]
+    assert groups(*files) == [
+        ("7", 5, 4, 8.0, 0.5, 4.25, 2.0),
+        (None, 1, 1, 2**53 + 1, 2**53 + 1, 2**53 + 1, float(2**53)),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        (["10", "9", "9.50", "9.5", "-1", "NaN"], ["-1", "9", "9.5", "10", None]),
+        (["7", "007", "7.0"], ["007", "7"]),
+        (["é", "NA", "1.10", "1.1", "", "Z"], ["1.1", "1.10", "NA", "Z", "é", None]),
+    ],
+)
+def test_which_keys_are_one_and_their_order(parquet, keys, expected):
+    assert [group[0] for group in groups(parquet(keys, [1] * len(keys)))] == expected
+
+
+def test_users_text_stays_text(parquet):
+    names = ('=k"; DROP', "v")
+    file = parquet(["=1+1", "-5", "[red]a,b", "\x1b[2J"], [1, 2, 3, 4], names=names)
+    command = "summarize", file, "--by", names[0], "--value=v", "--verify", "--engine=serial"
+    lines = mrcourse(*command, "--csv").stdout.splitlines()
+    assert lines[0].startswith("\"'=k")
+    assert lines[2:] == ["-5,1,1,2,2,2,2.0", "'=1+1,1,1,1,1,1,1.0", '"[red]a,b",1,1,3,3,3,3.0']
+    table = mrcourse(*command).stdout
+    assert "[red]a,b" in table
+    assert "\x1b" not in table
+
+
+@pytest.mark.parametrize(
+    ("values", "says"),
+    [
+        ([1.0, math.inf], "'inf' in column 'v' is infinite"),
+        (["1", "twelve"], "'twelve' in column 'v' is not a number"),
+        ([True, False], "holds bool, not numbers"),
+        ([1.7e308, 1.7e308], "too large"),
+    ],
+)
+def test_values_that_are_refused(parquet, values, says):
+    assert_refused(mrcourse("summarize", parquet([1, 1], values), "--by=k", "--value=v"), says)
+
+
+def test_a_missing_column_gets_the_nearest(parquet):
+    file = parquet([1], [2], names=("PULocationID", "fare_amount"))
+    assert_refused(mrcourse("summarize", file, "--value=fare_amt"), file, "mean 'fare_amount'?")
+
+
+def test_the_same_file_twice_under_another_name(parquet, tmp_path):
+    file = parquet([1], [2])
+    os.link(file, tmp_path / "link.parquet")
+    assert_refused(mrcourse("summarize", file, tmp_path / "link.parquet"), "same file")
+
+
+@pytest.mark.parametrize(
+    ("content", "says"),
+    [
+        (b"", "empty"),
+        (b"PAR1\x15\x04 and then nothing", "cut short"),
+        (b"<?xml version='1.0'?><Error/>", "XML"),
+        (b"version https://git-lfs.example/v1", "Git LFS pointer"),
+        (b"k,v\n1,2\n", "not a Parquet file"),
+    ],
+)
+def test_files_that_only_claim_to_be_parquet(tmp_path, content, says):
+    (tmp_path / "f.parquet").write_bytes(content)
+    with pytest.raises(BadInput, match=says):
+        groups(tmp_path / "f.parquet")
+
+
+def test_paths_that_are_no_file(tmp_path):
+    with pytest.raises(BadInput, match="is a folder"):
+        groups(tmp_path)
+    with pytest.raises(BadInput, match="does not exist"):
+        groups(tmp_path / "nothing.csv")
+
+
+def test_a_flipped_bit_is_caught_by_the_page_checksum(parquet):
+    file = parquet([1] * 99, list(range(99)), compression="none", write_page_checksum=True)
+    content = bytearray(file.read_bytes())
+    content[content.index((50).to_bytes(8, "little"))] ^= 1
+    file.write_bytes(content)
+    with pytest.raises(BadInput, match="is damaged"):
+        groups(file)
+
+
+@pytest.mark.parametrize("change", [{"sum": 3.001}, {"rows": 3}, {"max": 2.5}, {"key": "2"}])
+def test_verify_notices_a_wrong_result(parquet, monkeypatch, change):
+    monkeypatch.setattr(job, "finish", lambda whole: [finish(whole)[0]._replace(**change)])
+    with pytest.raises(CourseError, match="DuckDB disagrees"):
+        groups(parquet([1, 1], [1.0, 2.0]))
+
+
+def test_verify_allows_for_duckdbs_own_rounding(parquet):
+    assert groups(parquet([1, 1, 1], [1e16, 1.0, -1e16]))[0][3] == 1.0
+
+
+VALUE_KINDS = {
+    "cents": lambda dice, n: dice.integers(-9000, 90_000, n) / 100,
+    "full precision": lambda dice, n: dice.normal(size=n),
+    "any magnitude": lambda dice, n: dice.normal(size=n) * 10.0 ** dice.integers(-320, 280, n),
+    "all bits set": lambda dice, n: np.full(n, math.nextafter(1024, 0)),
+    "bits at both ends": lambda dice, n: dice.choice([math.nextafter(512, 0), 1e-3, -0.0], n),
+    "subnormal": lambda dice, n: dice.integers(-99, 99, n) * 5e-324,
+    "rising": lambda dice, n: np.arange(n) * 0.1,
+    "zeros": lambda dice, n: np.zeros(n),
+    "small integers": lambda dice, n: dice.integers(-9, 9, n, np.int8),
+    "integers up to 2**53": lambda dice, n: 2**53 - dice.integers(0, 9, n),
+    "large integers": lambda dice, n: dice.integers(-(2**63), 2**63 - 1, n),
+}
+
+
+@pytest.mark.parametrize("keys", [[5], [-128, 127], [-(2**63), 3, 2**63 - 1], ["a", "b", None]])
+@pytest.mark.parametrize("kind", VALUE_KINDS)
+def test_many_blocks_of_rows_are_exact(kind, keys):
+    dice, size = np.random.default_rng(0), 2 * BLOCK + 77
+    values, places = VALUE_KINDS[kind](dice, size), dice.integers(0, len(keys), size)
+    column = pa.array(keys, pa.int8() if keys[0] == -128 else None).take(places)
+    found = finish(worker.partial(column[1:], pa.array(values)[1:]))  # a slice has an offset
+    assert [group.key for group in found] == [key and str(key) for key in keys]
+    for place, group in enumerate(found):
+        own = values[1:][places[1:] == place].tolist()
+        total = math.fsum(own) if values.dtype == float else sum(own)
+        assert group[1:6] == (len(own), len(own), total, min(own), max(own))
+
+
+def test_a_row_group_is_read_in_batches(parquet, monkeypatch):
+    file = parquet(
+        [f"k{n % 3}" for n in range(100)], [n / 10 if n % 7 else None for n in range(100)]
+    )
+    whole = groups(file)
+    monkeypatch.setattr(worker, "BATCH_ROWS", 7)
+    assert groups(file) == whole
+
+
+def test_numeric_parquet_never_imports_pandas(parquet):
+    code = (
+        "import sys; from mrcourse.summary import summarize;"
+        "summarize(sys.argv[1:], 'k', 'v', engine='serial'); print('pandas' in sys.modules)"
+    )
+    files = parquet([1, 9], [0.5, None]), parquet([1, 3], [1, 2])
+    assert subprocess.check_output([sys.executable, "-c", code, *files], text=True) == "False\n"
