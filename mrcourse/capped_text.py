@@ -21,3 +21,10 @@ class CappedText(io.StringIO):
     def getvalue(self) -> str:
         note = f"\n[{self._dropped:,} more characters were cut]" if self._dropped else ""
         return super().getvalue() + note
+
+    def take(self) -> str:
+        """Return what has been written, and start afresh."""
+        text, self._dropped = self.getvalue(), 0
+        self.seek(0)
+        self.truncate()
+        return text

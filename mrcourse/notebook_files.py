@@ -2,15 +2,16 @@
 
 import json
 import re
-import tomllib
 from pathlib import Path
-from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
 
-from mrcourse import paths
 from mrcourse.errors import BadInput
+
+_HIDDEN = re.compile(
+    r"^.*BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)(?s:.*?)END \1.*\n?", re.MULTILINE
+)
 
 
 def read_notebook(path: Path) -> NotebookNode:
@@ -60,13 +61,14 @@ def file_bytes(notebook: NotebookNode) -> bytes:
     return (nbformat.writes(notebook) + "\n").encode()
 
 
-def read_hints(source: Path) -> dict[str, Any]:
-    """An instructor's own assignment need not have any."""
-    path = paths.hints_of(source)
-    try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig")) if path.exists() else {}
-    except ValueError as error:
-        raise BadInput(f"{path} is not valid TOML in UTF-8: {error}") from error
+def visible_part(code: str) -> str:
+    return _HIDDEN.sub("", code).strip()
+
+
+def students_text(source: NotebookNode) -> str:
+    """Join what students can read of the cells. An answer with no markers is replaced whole."""
+    shown = (c for c in source.cells if not is_answer(c) or "BEGIN SOLUTION" in c.source)
+    return "\n".join(visible_part(cell.source) for cell in shown) + "\n"
 
 
 def without_markers(solution: str) -> str:

@@ -20,6 +20,7 @@ PROJECT_FILES = ROOT if IN_CHECKOUT else NOTEBOOKS / "project"  # start.py and i
 WORKERS = ROOT / "workers"
 # How to spell our commands in a message: start.py runs the package as a module.
 COMMAND = "mrcourse" if Path(sys.argv[0]).stem == "mrcourse" else "python start.py"
+CLASS_MARK = Path(".mrcourse") / "class.json"  # within a class folder
 
 DATA_VARIABLE = "MRCOURSE_DATA"
 CACHE_VARIABLE = "MRCOURSE_CACHE"
@@ -34,7 +35,7 @@ def data_home() -> Path:
 
 
 def put_scripts_on_path() -> None:
-    """As activating the environment would. nbgrader, for one, calls `alembic` by name."""
+    """Put this environment's programs on the path. nbgrader calls `alembic` by name."""
     folders = dict.fromkeys([sysconfig.get_path("scripts"), *os.get_exec_path()])
     os.environ["PATH"] = os.pathsep.join(folders)
 
@@ -60,26 +61,15 @@ def exercise_sources(parent: Path = EXERCISES) -> list[Path]:
 
 def lesson_before(source: Path) -> str:
     """The number of the lesson that an assignment follows. An instructor's own come last."""
-    return _our_metadata(source).get("after") or lessons()[-1].name[:2]
+    return our_metadata(source).get("after") or lessons()[-1].name[:2]
 
 
 def is_released(source: Path) -> bool:
     """In a class handout, an assignment's source has already lost its solutions."""
-    return _our_metadata(source).get("released", False)
+    return our_metadata(source).get("released", False)
 
 
-def hints_of(source: Path) -> Path:
-    """Beside the assignment's folder, because nbgrader releases every file inside it."""
-    return source.parent.with_name(f"{source.stem}.hints.toml")
-
-
-def files_beside(source: Path) -> list[Path]:
-    """Data and other files that go with an assignment."""
-    others = (path for path in sorted(source.parent.iterdir()) if path != source)
-    return [path for path in others if not path.name.startswith((".", "__pycache__"))]
-
-
-def _our_metadata(source: Path) -> dict[str, Any]:
+def our_metadata(source: Path) -> dict[str, Any]:
     try:
         return json.loads(source.read_bytes()).get("metadata", {}).get("mrcourse", {})
     except ValueError as error:

@@ -1,8 +1,51 @@
-"""The checker: it runs a learner's own functions against a plain serial definition."""
+"""All that an assignment's checks need. docs/authoring.md says how to use it."""
 
-from mrcourse.checks.aggregate import check_aggregate
-from mrcourse.checks.evidence import Claim
+from typing import Any, NamedTuple
+
+from mrcourse.boundary.link import Lent
+from mrcourse.checks.aggregate import Aggregate, check_aggregate
+from mrcourse.checks.answer import Answer
+from mrcourse.checks.calling import Function
+from mrcourse.checks.comparing import compare
+from mrcourse.checks.disk import Disk
+from mrcourse.checks.failure import CheckFailed, InputIndependentFailure, Mistake, wrong_kind
 from mrcourse.checks.jobs import check_job
-from mrcourse.checks.verdict import CheckFailed
+from mrcourse.checks.lesson_sections import Section
+from mrcourse.checks.running import check, private_seed, shared_folder
+from mrcourse.checks.splits import Split, varied_splits
+from mrcourse.checks.values import Verbatim, contrast, is_number, plain, same, show
 
-__all__ = ["CheckFailed", "Claim", "check_aggregate", "check_job"]
+__all__ = [
+    "Aggregate",
+    "Answer",
+    "CheckFailed",
+    "Claim",
+    "Disk",
+    "Function",
+    "InputIndependentFailure",
+    "Lent",
+    "Mistake",
+    "Section",
+    "Split",
+    "Verbatim",
+    "check",
+    "check_aggregate",
+    "check_job",
+    "compare",
+    "contrast",
+    "is_number",
+    "plain",
+    "private_seed",
+    "same",
+    "shared_folder",
+    "show",
+    "varied_splits",
+    "wrong_kind",
+]
+
+
+class Claim(NamedTuple):
+    """`kind` is "A", "B" or "C". A witness is two data sets, each a list of partitions."""
+
+    kind: str
+    witness: Any = None

@@ -1,30 +1,32 @@
 """Check a partial, a merge and a finish against the serial definition of their statistic."""
 
 import copy
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mrcourse.checks.answer import Answer
-from mrcourse.checks.reading import Cause, Section
+from mrcourse.checks.failure import CheckFailed, InputIndependentFailure, Mistake, first
+from mrcourse.checks.lesson_sections import Section
+from mrcourse.checks.mistakes import Serial, usual_mistakes
+from mrcourse.checks.running import check
 from mrcourse.checks.search import search
 from mrcourse.checks.splits import Split, describe_split, varied_splits
-from mrcourse.checks.suspects import Serial, Suspect, matching, usual_suspects
 from mrcourse.checks.values import contrast, plain, same, show
-from mrcourse.checks.verdict import NoCaseNeeded, Wrong, check
 
 VALUES = (0, 1, 2, 3, 5, 7, 10, -1, -5, 2.5, 100)
 
 
 @check
 def check_aggregate(
-    partial: Callable[[list[Any]], Any],
-    merge: Callable[[Any, Any], Any],
-    finish: Callable[[Any], Any],
+    partial: Answer,
+    merge: Answer,
+    finish: Answer,
     *,
-    serial: Serial,
+    serial: Answer,
     values: Iterable[Any] = VALUES,
     keep_order: bool = False,
+    seed: int = 0,
 ) -> str:
     """Try to make partial, merge and finish disagree with `serial`, and explain if they do.
 
@@ -33,96 +35,130 @@ def check_aggregate(
     unless `keep_order` is set.
     """
     if not (values := list(values)):
-        raise NoCaseNeeded("`values` is empty, so there is nothing to make rows of.")
-    functions = (Answer(function, own_work=False) for function in (partial, merge, finish, serial))
-    cases = varied_splits(values, 300, seed=0)
+        raise InputIndependentFailure("`values` is empty, so there is nothing to make rows of.")
+    partial, merge, finish, serial = (
+        Answer(function, own_work=False) for function in (partial, merge, finish, serial)
+    )
+    cases = list(varied_splits(values, 300, seed))
     if keep_order:
-        cases = (replace(case, arrival=()) for case in cases)
-    return f"equal to serial on all {Aggregate.on_lists(*functions).verify(cases)} splits tried."
+        cases = [replace(case, arrival=()) for case in cases]
+    Aggregate(partial, merge, finish, serial).verify(cases)
+    return f"equal to serial on all {len(cases)} splits tried."
 
 
 @dataclass
 class Aggregate:
-    map_all: Callable[[list[list[Any]]], list[Any]]  # partitions to partials
+    """Three answers, and how to judge them. A subclass may change the first four methods."""
+
+    partial: Answer
     merge: Answer
-    finish: Callable[[Any], Any]
+    finish: Answer
     serial: Serial
-    suspects: list[Suspect] = field(default_factory=list)  # beside the usual ones
+    mistakes: list[Mistake] = field(default_factory=list)  # beside the usual ones
     legend: str = ""
-    effort: int = 400
     one_partition_rule: str = (
         "With one partition and no merge, finishing the partial must give the result."
     )
     headline: str = "The result differs from the serial one."
     laws_taught: bool = True  # before lesson 05, a message must not use their names
-    # For an estimate: given the truth and the result, it returns the truth if that is near enough.
-    forgive: Callable[[Any, Any], Any] = lambda expected, actual: actual
-    _tuples_joined: set[bool] = field(default_factory=set)  # did merge put them end to end?
 
-    @classmethod
-    def on_lists(
-        cls, partial: Answer, merge: Answer, finish: Callable[[Any], Any], serial: Serial
-    ) -> "Aggregate":
-        def map_all(partitions: list[list[Any]]) -> list[Any]:
-            return [partial(copy.deepcopy(rows)) for rows in partitions]
+    def partials(self, partitions: list[list[Any]]) -> list[Any]:
+        return self.partial.map(copy.deepcopy(rows) for rows in partitions)
 
-        return cls(map_all, merge, finish, serial)
+    def results(self, wholes: list[Any]) -> list[Any]:
+        return self.finish.map(wholes)
 
-    def verify(self, cases: Iterable[Split]) -> int:
-        return search(cases, self.examine, self._explain, self.effort)
+    def apply_tolerance(self, expected: Any, actual: Any) -> Any:
+        """For an estimate, return the truth in its place if it is near enough."""
+        return actual
 
-    def whole(self, split: Split) -> Any:
-        """The one partial that is left after all merges."""
-        return split.merged(self.map_all(split.partitions), self._careful_merge)
+    def likely_cause(self, split: Split, failure: CheckFailed) -> Mistake | None:
+        """Name a cause from the smallest failing case, where no known mistake fits."""
+        return None
 
-    def examine(self, split: Split) -> None:
-        actual = plain(self.finish(self.whole(split)))
-        expected = plain(self.serial(copy.deepcopy(split.rows)))
-        actual = self.forgive(expected, actual)
-        if not same(expected, actual):
-            suspects = [*self.suspects, *usual_suspects(self.serial)]
-            raise Wrong(
-                self.headline,
-                *contrast(expected, actual),
-                causes=matching(suspects, split, actual),
-            )
+    def verify(self, cases: Iterable[Split]) -> None:
+        """Try all the cases together, which takes few messages. Only a failure is searched for."""
+        cases = list(cases)
+        try:
+            self._examine(*cases)
+        except InputIndependentFailure:
+            raise
+        except CheckFailed:
+            mistakes = [*self.mistakes, *usual_mistakes(self.serial)]
+            search(cases, self._examine, self._explain, mistakes)
+            raise  # no case fails by itself, so the answer remembers earlier calls
 
-    def _careful_merge(self, left: Any, right: Any) -> Any:
-        before = plain([left, right])
-        merged = self.merge(left, right)
-        if not same(before, plain([left, right])):
-            raise Wrong(
-                f"`{self.merge.name}` changed a partial that it was given.",
-                expected=f"its inputs still to be {show(before)}",
-                got=show(plain([left, right])),
-                rule="A merge must leave its inputs alone, because a partial may be used again.",
-                causes=[_IN_PLACE],
-            )
-        if isinstance(left, tuple) and isinstance(right, tuple):
-            self._tuples_joined.add(same(plain(merged), before[0] + before[1]))
-        return merged
+    def wholes(self, *splits: Split) -> list[Any]:
+        """Return, for each split, the one partial that is left after all its merges."""
+        partials = iter(self.partials([rows for split in splits for rows in split.partitions]))
+        waiting = [s.in_arrival_order([next(partials) for _ in s.partitions]) for s in splits]
+        places = [split.merge_places() for split in splits]
+        for turn in range(max(map(len, places))):
+            due = [(w, p[turn]) for w, p in zip(waiting, places, strict=True) if turn < len(p)]
+            merged = self._merge_each([(row[at], row[at + 1]) for row, at in due])
+            for (row, at), partial in zip(due, merged, strict=True):
+                row[at : at + 2] = [partial]
+        return [row[0] for row in waiting]
 
-    def _explain(self, split: Split, wrong: Wrong) -> None:
-        wrong.case = describe_split(split, self.legend)
-        if len(split.partitions) > 1:
-            wrong.case.append(f"  merged as:    {split.formula()}")
-        if not wrong.rule and len(split.partitions) == 1:
-            wrong.rule = self.one_partition_rule
-            wrong.reread = Section.AGGREGATES if self.laws_taught else Section.PARTIALS
-        elif not wrong.rule:
+    def result_elsewhere(self, whole: Any, one_row: Any) -> Any:
+        """Finish a partial whose size is judged, so that all that it needs must be in it."""
+        partial, merge, finish = (a.elsewhere() for a in (self.partial, self.merge, self.finish))
+        twin = replace(self, partial=partial, merge=merge, finish=finish)
+        twin.wholes(Split([[one_row], [one_row]]))  # so that it knows their lambdas and classes
+        return plain(twin.results([whole])[0])
+
+    def _examine(self, *splits: Split) -> None:
+        for split, result in zip(splits, self.results(self.wholes(*splits)), strict=True):
+            expected = plain(self.serial(copy.deepcopy(split.rows)))
+            actual = self.apply_tolerance(expected, plain(result))
+            if not same(expected, actual):
+                raise CheckFailed(self.headline, *contrast(expected, actual), result=actual)
+
+    def _merge_each(self, pairs: list[tuple[Any, Any]]) -> list[Any]:
+        befores = [plain(pair) for pair in pairs]
+        outcomes = self.merge.each_with_inputs(pairs)
+        for before, (_, after) in zip(befores, outcomes, strict=True):
+            if not same(before, plain(after)):
+                raise CheckFailed(
+                    f"`{self.merge.name}` changed a partial that it was given.",
+                    expected=f"its inputs still to be {show(list(before))}",
+                    got=show(list(plain(after))),
+                    rule="A merge must leave its inputs alone, because a partial may be used "
+                    "again.",
+                    cause=_IN_PLACE,
+                )
+        return [merged for merged, _ in outcomes]
+
+    def _joins_tuples(self, split: Split) -> bool:
+        try:
+            left, right = self.partials(split.in_arrival_order(split.partitions)[:2])
+            are_tuples = isinstance(left, tuple) and isinstance(right, tuple)
+            return are_tuples and same(plain(self.merge(left, right)), plain(left + right))
+        except CheckFailed:
+            return False
+
+    def _explain(self, split: Split, failure: CheckFailed, fitting: list[Mistake]) -> CheckFailed:
+        lines = describe_split(split, self.legend)
+        if len(split.partitions) == 1:
+            rule = self.one_partition_rule
+            section = Section.AGGREGATES if self.laws_taught else Section.PARTIALS
+        else:
+            lines.append(f"  merged as:    {split.formula()}")
             law, rule, section = _broken_law(split)
-            wrong.rule = f"{law}. {rule}" if self.laws_taught else rule
-            wrong.reread = section if self.laws_taught else Section.MERGING
-        if self._tuples_joined == {True} and len(split.partitions) > 1:
-            wrong.causes = [_JOINED_TUPLES]
+            rule = f"{law}. {rule}" if self.laws_taught else rule
+            section = section if self.laws_taught else Section.MERGING
+        failure = failure.completed(input=lines, rule=rule, section=section)
         if split.arrival or split.joins:
-            wrong.causes = []  # no suspect makes this kind of mistake, so a match is chance
+            return failure  # no known mistake is of this kind, so a match would be chance
+        if len(split.partitions) > 1 and self._joins_tuples(split):
+            return failure.revised(cause=_JOINED_TUPLES)
+        return failure.completed(cause=first(fitting) or self.likely_cause(split, failure))
 
 
-_JOINED_TUPLES = Cause("`+` puts two tuples end to end. Merge them item by item.")
-_IN_PLACE = Cause(
+_JOINED_TUPLES = Mistake("`+` puts two tuples end to end. Merge them item by item.")
+_IN_PLACE = Mistake(
     "`+=`, `|=`, `update` and `extend` work in place. Build a new value, or copy first.",
-    Section.PURITY,
+    section=Section.PURITY,
 )
 
 

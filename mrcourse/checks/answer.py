@@ -1,121 +1,141 @@
-"""Call a learner's function, and turn whatever goes wrong into a finding."""
+"""Call a learner's function, wherever it is, and turn whatever goes wrong into a finding."""
 
-import sys
-from collections.abc import Callable, Iterator
-from multiprocessing.pool import IMapIterator
-from types import FrameType
+import copy
+from collections.abc import Iterable
 from typing import Any
 
-from mrcourse.checks.inspection import causes_of_error
-from mrcourse.checks.reading import Cause, Section
+from mrcourse.boundary.link import Link, LocalLink
+from mrcourse.boundary.proxy import Proxy
+from mrcourse.boundary.raised import Raised
+from mrcourse.boundary.stand_ins import type_name
+from mrcourse.checks import calling, inspection
+from mrcourse.checks.calling import Function
+from mrcourse.checks.failure import CheckFailed, InputIndependentFailure, Mistake
+from mrcourse.checks.lesson_sections import Section
 from mrcourse.checks.values import plain, same, show
-from mrcourse.checks.verdict import NoCaseNeeded, Wrong
-from mrcourse.engine import NotImportable
-from mrcourse.engine.child import describe
-from mrcourse.engine.worker_magic import is_learners
 
-Function = Callable[..., Any]
-# The course's functions that an answer may call. They fetch input, and solve no task.
-HELPERS = {"read_partition", "stable_hash", "tokenize", "where_am_i"}
-HELPER_MODULES = {"mrcourse.checks.assignments.safe_retries.disk"}
-SOLVERS = ("workers.", "mrcourse.checks.", "mrcourse.engine.", "mrcourse.summary.")
+Calls = Iterable[tuple[Any, ...]]
 WATCHED_CALLS = 5  # watching slows a call down, and the first few tell enough
 
 
-class _StillRunning(BaseException):
-    """Reading an iterator from a pool that has ended would wait for ever."""
-
-
 class Answer:
-    def __init__(self, function: Function, *, own_work: bool = True) -> None:
+    """Its results are plain data, and the same in a notebook as in a grader."""
+
+    def __init__(self, function: Any, *, own_work: bool = True) -> None:
         """With `own_work`, handing the task to one of the course's functions is a mistake."""
+        function = function.function if isinstance(function, Answer) else function
         if not callable(function):
-            raise NoCaseNeeded(
-                f"The check needs a function, and was given a {type(function).__name__}.",
+            raise InputIndependentFailure(
+                f"The check needs a function, and was given a {type_name(function)}.",
                 rule="Pass the function itself, not a result of calling it.",
             )
-        self.function = function
-        self.name = getattr(function, "__name__", "your function")
+        self.function: Any = function
+        if isinstance(function, Proxy):
+            self.link: Link = function.remote_link()
+            self.name: str = function.remote_reference().text
+        else:
+            self.link, self.name = LocalLink(), getattr(function, "__name__", "your function")
+        self.result_is_used = True
         self._calls_to_watch = WATCHED_CALLS if own_work else 0
+        self._last_arguments: tuple[Any, ...] = ()
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        self._borrowed: list[str] = []
-        try:
-            return self._watched_call(args, kwargs)
-        except NotImplementedError:
-            raise NoCaseNeeded(
-                f"`{self.name}` is not written yet.\n"
-                "Delete its `raise NotImplementedError()`, write your code, and run that cell."
-            ) from None
-        except MemoryError:
-            raise
-        except NotImportable as error:
-            raise NoCaseNeeded(str(error), reread=Section.WORKER_CELLS) from None
-        except (Exception, SystemExit) as error:
-            got = f"{describe(error)}\n{self._the_call(args)}"
-            causes = causes_of_error(error)
-            raise Wrong(f"`{self.name}` raised an error.", got=got, causes=causes) from None
-        except _StillRunning:
-            raise NoCaseNeeded(
-                f"`{self.name}` returned before its results had arrived, and they never will.",
-                causes=[
-                    Cause("Put `list(…)` around `imap`, inside the `with` block.", Section.POOL)
-                ],
-            ) from None
-        finally:
-            self._refuse_borrowed_work()
+        if kwargs:
+            return self.through(calling.call_with_keywords, kwargs, *args)
+        return self.each([args])[0]
+
+    def each(self, calls: Calls) -> list[Any]:
+        """Make many calls with one message, which is much faster than one by one."""
+        return self._batch(calling.call, [call + self._last_arguments for call in calls])
+
+    def map(self, values: Iterable[Any]) -> list[Any]:
+        return self.each((value,) for value in values)
+
+    def through(self, helper: Function, *args: Any) -> Any:
+        """Run `helper(function, *args)` beside the answer. What it reports is self-reported."""
+        return self._batch(calling.call_through, [(helper, *args)])[0]
+
+    def each_with_inputs(self, calls: Calls) -> list[tuple[Any, Any]]:
+        """Return each call's result, and its arguments as it left them."""
+        return self._batch(calling.call_and_show_inputs, list(calls))
 
     def leaving_inputs_alone(self, *args: Any) -> Any:
         before = plain(args)
-        result = self(*args)
-        if not same(before, plain(args)):
-            raise NoCaseNeeded(
+        [(result, after)] = self.each_with_inputs([args])
+        if not same(before, plain(after)):
+            raise InputIndependentFailure(
                 f"`{self.name}` changed what it was given.",
                 f"its arguments still to be {show(before)}",
-                show(plain(args)),
+                show(plain(after)),
                 rule="The caller will use them again. Build a new value, or copy first.",
-                reread=Section.PURITY,
+                section=Section.PURITY,
             )
         return result
 
-    def _watched_call(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        earlier_profiler = sys.getprofile()
-        self._calls_to_watch -= 1
-        if self._calls_to_watch >= 0:
-            sys.setprofile(self._note_course_calls)
-        try:
-            result = self.function(*args, **kwargs)
-            if isinstance(result, IMapIterator):
-                raise _StillRunning
-            return list(result) if isinstance(result, Iterator) else result
-        finally:
-            sys.setprofile(earlier_profiler)
+    def given(self, *last_arguments: Any) -> "Answer":
+        """Return an answer that gets these after the arguments of each call."""
+        answer = copy.copy(self)
+        answer._last_arguments = last_arguments
+        return answer
+
+    def elsewhere(self) -> "Answer":
+        """Return this answer in a second process, where nothing kept in variables can help it."""
+        return Answer(self.link.twin_of(self.function)).given(*self._last_arguments)
+
+    def visible_causes(self) -> tuple[Mistake | None, Mistake | None]:
+        """Read the answer's code for a certain cause of failure, and for a possible one."""
+        reply = self.link.call(inspection.visible_causes, [(self.function, self.result_is_used)])
+        found = reply.results[0] if reply.results else None
+        match found:
+            case (str(certain), str(possible), str(section)):
+                guess = Mistake(possible[:500], section=section[:100]) if possible else None
+                return Mistake(certain[:500]) if certain else None, guess
+        return None, None
+
+    def _batch(self, how: Function, calls: list[tuple[Any, ...]]) -> list[Any]:
+        if not calls:
+            return []
+        watched, self._calls_to_watch = self._calls_to_watch, self._calls_to_watch - len(calls)
+        orders = [(self.function, n < watched, call) for n, call in enumerate(calls)]
+        results, raised = self.link.call(how, orders)
+        if raised:
+            shown = () if how is calling.call_through else calls[len(results)]
+            raise self._failure(raised, shown)
+        return results
+
+    def _failure(self, raised: Raised, args: tuple[Any, ...]) -> CheckFailed:
+        match raised.kind:
+            case "NotImplementedError":
+                return InputIndependentFailure(
+                    f"`{self.name}` is not written yet.\n"
+                    "Delete its `raise NotImplementedError()`, write your code, and run that cell."
+                )
+            case "NotImportable":
+                return InputIndependentFailure(raised.message, section=Section.WORKER_CELLS)
+            case "StillRunning":
+                return InputIndependentFailure(
+                    f"`{self.name}` returned before its results had arrived, and they never will.",
+                    cause=_LAZY_POOL,
+                )
+            case "BorrowedWork":
+                return InputIndependentFailure(
+                    f"This answer leaves the work to the course's own `{raised.message}`.",
+                    rule="The task is to write this step yourself. Of the course's functions, use "
+                    "only those that the task names.",
+                )
+        cause = inspection.cause_of_error(str(raised))
+        return CheckFailed(
+            f"`{self.name}` raised an error.",
+            got=f"{raised.description}\n{self._the_call(args)}",
+            cause=Mistake(cause) if cause else None,
+        )
 
     def _the_call(self, args: tuple[Any, ...]) -> str:
-        """Shown for reducers and merges, whose arguments the learner has never seen."""
+        """Show it for reducers and merges, whose arguments the learner has never seen."""
         is_plain = all(isinstance(arg, int | float | str | tuple | list | None) for arg in args)
         if len(args) != 2 or not is_plain:
             return ""
         return f"called as {self.name}{show(plain(args))}"
 
-    def _note_course_calls(self, frame: FrameType, event: str, _: object) -> None:
-        if event != "call" or frame.f_back is None or frame.f_code.co_name in HELPERS:
-            return
-        module, caller = (f.f_globals.get("__name__", "") for f in (frame, frame.f_back))
-        by_learner = caller == __name__ != module or is_learners(caller)
-        is_function = frame.f_code.co_name.isidentifier()  # not an import or a comprehension
-        if (
-            by_learner
-            and is_function
-            and module.startswith(SOLVERS)
-            and module not in HELPER_MODULES
-        ):
-            self._borrowed.append(f"{module}.{frame.f_code.co_name}")
 
-    def _refuse_borrowed_work(self) -> None:
-        if self._borrowed:
-            raise NoCaseNeeded(
-                f"This answer leaves the work to the course's own `{self._borrowed[0]}`.",
-                rule="The task is to write this step yourself. Of the course's functions, use "
-                "only those that the task names.",
-            )
+_LAZY_POOL = Mistake("Put `list(…)` around `imap`, inside the `with` block.", section=Section.POOL)

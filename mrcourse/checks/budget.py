@@ -1,21 +1,22 @@
 """Judge a job's cost, by counts and never by time."""
 
 import pickle
+import zlib
 from typing import Any
 
-from mrcourse.checks.reading import Cause, Section
+from mrcourse.checks.failure import CheckFailed, Mistake
+from mrcourse.checks.lesson_sections import Section
 from mrcourse.checks.values import contrast, plain, same
-from mrcourse.checks.verdict import Wrong
 from mrcourse.engine import Trace
 
 
-def verify_budget(what: str, spent: float, budget: float, cause: Cause) -> None:
+def verify_budget(what: str, spent: float, budget: float, cause: Mistake) -> None:
     if spent > budget:
-        raise Wrong(
+        raise CheckFailed(
             "The result is right, but the job is over its budget.",
             f"at most {budget:,.0f} {what}",
             f"{spent:,.0f}",
-            causes=[cause],
+            cause=cause,
         )
 
 
@@ -25,21 +26,26 @@ def verify_bytes_do_not_grow(small: Trace, tenfold: Trace, spare: int, one: str,
         f"bytes shuffled, much as for a tenth of these {many}",
         tenfold.shuffled_bytes,
         small.shuffled_bytes + spare,
-        Cause(f"There are few pairs, but their values hold every {one}.", Section.SHUFFLE_COST),
+        Mistake(
+            f"There are few pairs, but their values hold every {one}.", section=Section.SHUFFLE_COST
+        ),
     )
 
 
 def pickled_size(value: Any, name: str) -> int:
+    """Measure the value that has arrived, also with whatever hides in its labels and types."""
     try:
-        return len(pickle.dumps(plain(value)))
-    except (pickle.PicklingError, AttributeError, TypeError) as error:
-        raise Wrong(f"Your {name} could not be sent to another process.", got=str(error)) from None
+        return max(len(pickle.dumps(plain(value))), len(zlib.compress(pickle.dumps(value))))
+    except pickle.PicklingError as error:
+        raise CheckFailed(
+            f"Your {name} could not be sent to another process.", got=str(error)
+        ) from None
 
 
 def verify_large(expected: Any, actual: Any) -> None:
     """A cheap job counts only if it is also right."""
     if not same(plain(expected), plain(actual)):
-        raise Wrong(
+        raise CheckFailed(
             "On a large input, the result differs from the serial one.",
             *contrast(plain(expected), plain(actual)),
             rule="Cost is judged only for a right result.",

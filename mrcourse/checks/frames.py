@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
-from mrcourse.checks.reading import Cause, Section
+from mrcourse.checks.failure import CheckFailed, Mistake, wrong_kind
+from mrcourse.checks.lesson_sections import Section
 from mrcourse.checks.values import plain, plain_key, show
-from mrcourse.checks.verdict import Wrong, wrong_kind
 
 ZONE = "PULocationID"
 Table = dict[Any, dict[str, Any]]  # zone: {column: value}
@@ -17,18 +17,16 @@ def read_zone_frame(frame: Any, columns: Sequence[str], returned_by: str) -> Tab
     wanted = f"a DataFrame indexed by pickup zone, with the columns {list(columns)}"
     headline = f"`{returned_by}` returned the wrong kind of thing."
     if not isinstance(frame, pd.DataFrame):
-        wrong = wrong_kind(returned_by, wanted, frame)
-        if isinstance(frame, pd.Series) and set(frame.index) == set(columns):
-            wrong.causes = [_NOT_GROUPED]
-        raise wrong
+        is_one_row = isinstance(frame, pd.Series) and set(frame.index) == set(columns)
+        raise wrong_kind(returned_by, wanted, frame, _NOT_GROUPED if is_one_row else None)
     if len(frame) == 0:
         return {}
     if ZONE in frame.columns or not set(columns) <= set(frame.columns):
         got = f"a DataFrame with the columns {show(list(frame.columns))}"
-        raise Wrong(headline, wanted, got, causes=_column_causes(frame, columns))
+        raise CheckFailed(headline, wanted, got, cause=_column_cause(frame, columns))
     if not frame.index.is_unique:
         got = f"the zones {show(plain(list(frame.index)))}"
-        raise Wrong(headline, "one row for each zone", got, causes=[_NOT_GROUPED])
+        raise CheckFailed(headline, "one row for each zone", got, cause=_NOT_GROUPED)
     rows = zip(*(plain(frame[column].tolist()) for column in columns), strict=True)
     zones = map(plain_key, frame.index)
     return {
@@ -46,21 +44,20 @@ def zone_frame(table: Mapping[Any, Mapping[str, Any]], types: Mapping[str, str])
     return pd.DataFrame(columns)
 
 
-def _column_causes(frame: pd.DataFrame, columns: Sequence[str]) -> list[Cause]:
+def _column_cause(frame: pd.DataFrame, columns: Sequence[str]) -> Mistake | None:
     if set(columns) <= set(frame.columns):
-        return [Cause("The zone is a column. Make it the index: leave out `reset_index`.")]
+        return Mistake("The zone is a column. Make it the index: leave out `reset_index`.")
     if isinstance(frame.columns, pd.MultiIndex):
-        return [Cause("The columns have two levels. Select one column before you aggregate.")]
+        return Mistake("The columns have two levels. Select one column before you aggregate.")
     if "trip_distance" in frame.columns and ZONE in frame.columns:
-        return [_RETURNS_ROWS]
-    if "mean" in frame.columns and "mean" not in columns:
-        return [Cause("Means cannot be merged. Keep the sum and the count.", Section.DIVIDE_LAST)]
-    return []
+        return _RETURNS_ROWS
+    return _MEANS if "mean" in frame.columns and "mean" not in columns else None
 
 
-_NOT_GROUPED = Cause("The rows were never grouped by zone.", Section.MERGING)
-_RETURNS_ROWS = Cause(
+_MEANS = Mistake("Means cannot be merged. Keep the sum and the count.", section=Section.DIVIDE_LAST)
+_NOT_GROUPED = Mistake("The rows were never grouped by zone.", section=Section.MERGING)
+_RETURNS_ROWS = Mistake(
     "The worker returns its rows. A million would travel back to the parent, which would then do "
     "all the work. Boil them down to one row a zone first.",
-    Section.PARTIALS,
+    section=Section.PARTIALS,
 )

@@ -1,15 +1,19 @@
-"""Causes that can be seen in an answer's code or in its error. They never decide a verdict."""
+"""Causes that can be seen in an answer's code or in its error. They never decide a verdict.
+
+The code is read in the student's process, where it is.
+"""
 
 import ast
 import builtins
 import inspect
 import re
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from types import FunctionType
 from typing import Any
 
-from mrcourse.checks.reading import Cause, Section
+from mrcourse.checks.lesson_sections import Section
 from mrcourse.engine.worker_magic import is_learners
 
 _IN_PLACE_METHODS = ("append", "extend", "sort", "update")
@@ -20,7 +24,7 @@ _BY_ERROR = {
     "TypeError.*'method'": 'A column is named like a method. Write `frame["count"]`.',
     "TypeError: tuple indices": "A record's fields are read with a dot, as in `customer.city`.",
     r"TypeError: normalize\(\)": "`tokenize` takes the text alone.",
-    "TypeError: Claim.__init__": 'Both data sets go in one pair: `Claim("B", (first, second))`.',
+    "TypeError: Claim.__new__": 'Both data sets go in one pair: `Claim("B", (first, second))`.',
     "truth value of a Series": "Join conditions with `&`, each in brackets. Or add `.all()`.",
     "identically-labeled": "The two are not lined up. Give both the same zones in the same order.",
     "only valid with MultiIndex": "A partial has lost its two-level index. An empty partition "
@@ -28,53 +32,58 @@ _BY_ERROR = {
 }
 
 
-def causes_of_error(error: BaseException) -> list[Cause]:
-    text = f"{type(error).__name__}: {error}"
-    return [Cause(cause) for pattern, cause in _BY_ERROR.items() if re.search(pattern, text)]
+def cause_of_error(error: str) -> str:
+    return next((cause for pattern, cause in _BY_ERROR.items() if re.search(pattern, error)), "")
 
 
-def certain_causes(answers: Iterable[Any], needs_return: bool) -> Iterator[Cause]:
-    """Slips that spoil a function whatever else it does."""
-    for function, nodes in _parsed(answers):
-        name = function.__name__
-        returned = [n.value for n in nodes if isinstance(n, ast.Return | ast.Yield | ast.YieldFrom)]
-        if needs_return and not returned and not any(isinstance(node, ast.Raise) for node in nodes):
-            yield Cause(f"`{name}` has no `return`, so it gives None.")
-        for call in returned:
-            method = getattr(getattr(call, "func", None), "attr", None)
-            if method in _IN_PLACE_METHODS:
-                yield Cause(f"`.{method}()` works in place and returns None, so `{name}` does too.")
-        for used, value in _globals_used(function, nodes):
-            if callable(getattr(builtins, used, None)) and not callable(value):
-                yield Cause(
-                    f"Some cell has assigned to `{used}`, which hides Python's own `{used}`. "
-                    "Rename that variable, and restart the kernel."
-                )
+def certain_causes(function: Any, result_is_used: bool) -> Iterator[str]:
+    """Yield the slips that spoil a function whatever else it does."""
+    if not (nodes := _parsed(function)):
+        return
+    name = function.__name__
+    returned = [n.value for n in nodes if isinstance(n, ast.Return | ast.Yield | ast.YieldFrom)]
+    if result_is_used and not returned and not any(isinstance(node, ast.Raise) for node in nodes):
+        yield f"`{name}` has no `return`, so it gives None."
+    for call in returned:
+        method = getattr(getattr(call, "func", None), "attr", None)
+        if method in _IN_PLACE_METHODS:
+            yield f"`.{method}()` works in place and returns None, so `{name}` does too."
+    for used, value in _globals_used(function, nodes):
+        if callable(getattr(builtins, used, None)) and not callable(value):
+            yield (
+                f"Some cell has assigned to `{used}`, which hides Python's own `{used}`. "
+                "Rename that variable, and restart the kernel."
+            )
 
 
-def possible_causes(answers: Iterable[Any]) -> Iterator[Cause]:
-    """Worth a mention when nothing better explains a failure."""
-    for function, nodes in _parsed(answers):
-        given = list(inspect.signature(function).parameters)
-        if len(given) == 1 and given[0] not in (getattr(node, "id", None) for node in nodes):
-            yield Cause(f"`{function.__name__}` never uses its argument `{given[0]}`.")
-        for used, value in _globals_used(function, nodes):
-            if isinstance(value, list | dict | set) and not used.isupper():
-                yield Cause(
-                    f"`{function.__name__}` uses `{used}`, which lives outside it and remembers "
-                    "earlier calls and cells. Use only the arguments, and variables made inside.",
-                    Section.NO_SHARED_STATE,
-                )
+def possible_causes(function: Any) -> Iterator[tuple[str, str]]:
+    """Yield what is worth a mention when nothing better explains a failure, with its section."""
+    if not (nodes := _parsed(function)):
+        return
+    given = list(inspect.signature(function).parameters)
+    if len(given) == 1 and given[0] not in (getattr(node, "id", None) for node in nodes):
+        yield f"`{function.__name__}` never uses its argument `{given[0]}`.", ""
+    for used, value in _globals_used(function, nodes):
+        if isinstance(value, list | dict | set) and not used.isupper():
+            yield (
+                f"`{function.__name__}` uses `{used}`, which lives outside it and remembers "
+                "earlier calls and cells. Use only the arguments, and variables made inside.",
+                str(Section.NO_SHARED_STATE),
+            )
 
 
-def _parsed(answers: Iterable[Any]) -> Iterator[tuple[FunctionType, list[ast.AST]]]:
-    for answer in answers:
-        is_def = isinstance(answer, FunctionType) and answer.__name__ != "<lambda>"
-        if is_def and is_learners(answer.__module__):
-            try:
-                yield answer, list(ast.walk(ast.parse(textwrap.dedent(inspect.getsource(answer)))))
-            except (OSError, SyntaxError):
-                continue  # its source is not to be had
+def visible_causes(function: Any, result_is_used: bool) -> tuple[str, str, str]:
+    """Return the first certain cause, and the first possible one with its section."""
+    certain = next(certain_causes(function, result_is_used), "")
+    return certain, *next(possible_causes(function), ("", ""))
+
+
+def _parsed(function: Any) -> list[ast.AST]:
+    is_def = isinstance(function, FunctionType) and function.__name__ != "<lambda>"
+    if is_def and is_learners(function.__module__):
+        with suppress(OSError, SyntaxError):  # its source is not to be had
+            return list(ast.walk(ast.parse(textwrap.dedent(inspect.getsource(function)))))
+    return []
 
 
 def _globals_used(function: FunctionType, nodes: list[ast.AST]) -> Iterator[tuple[str, Any]]:

@@ -1,117 +1,87 @@
-"""Find a case on which an answer fails, and shrink it until it is easy to read.
+"""Find a case on which an answer fails, shrink it until it is easy to read, and name the cause.
 
-The verdict rests on our own seeded cases, so neither the clock nor a new release of Hypothesis
-can change a grade. Hypothesis comes in after a failure, to look for a smaller one.
+The cases are seeded, so neither the clock nor chance can change a grade.
 """
 
-import random
-import tempfile
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 
-from mrcourse.checks.reading import Cause
+from mrcourse.checks.failure import CheckFailed, InputIndependentFailure, Mistake
 from mrcourse.checks.splits import Split
-from mrcourse.checks.verdict import NoCaseNeeded, Wrong
+from mrcourse.checks.values import plain, same
 
-Examine = Callable[[Split], None]  # raises Wrong
-BELIEVED_FROM = 0.85  # the share of failures that a likely cause must explain
+Examine = Callable[[Split], None]  # raises CheckFailed
+Explain = Callable[[Split, CheckFailed, list[Mistake]], CheckFailed]
+BELIEVED_FROM = 0.85  # the share of like failures that a mistake must explain
+MOST_COMPARED = 60
 
 
 def search(
-    cases: Iterable[Split],
-    examine: Examine,
-    explain: Callable[[Split, Wrong], None],
-    effort: int = 400,
+    cases: Iterable[Split], examine: Examine, explain: Explain, mistakes: Sequence[Mistake] = ()
 ) -> int:
     """Examine every case and return their number, or raise for the smallest failure found.
 
-    `explain` adds the final case to its finding. `effort` is how many cases Hypothesis may try.
+    `explain` is given that case, its failure, and the mistakes that fit, the likeliest first.
     """
     cases = list(cases)
     for case in cases:
         try:
             examine(case)
-        except NoCaseNeeded:
+        except InputIndependentFailure:
             raise
-        except Wrong as first:
-            shrinker = _Shrinker(examine, case, first, effort)
-            smallest, wrong = shrinker.shrink()
-            wrong.causes = shrinker.confirmed(wrong.causes, cases)
-            explain(smallest, wrong)
-            raise wrong from None
+        except CheckFailed as first:
+            shrinker = _Shrinker(examine, case, first)
+            smallest, failure = shrinker.shrink()
+            raise explain(smallest, failure, shrinker.confirmed(mistakes, cases)) from None
     return len(cases)
 
 
-class _OutOfEffort(BaseException):
-    """Not an Exception, so that it passes straight through Hypothesis."""
+def reproduces(mistake: Mistake, case: Split, result: object) -> bool | None:
+    """Does making the mistake give this result? None if it cannot be made on this case."""
+    if mistake.gives and result is not NotImplemented:
+        with suppress(Exception):
+            return same(plain(mistake.gives(case)), result)
+    return None
 
 
 class _Shrinker:
-    def __init__(self, examine: Examine, case: Split, wrong: Wrong, effort: int) -> None:
-        self._examine, self._first, self._best, self._effort = examine, wrong, case, effort
-        self._findings: dict[str, Wrong | None] = {repr(case): wrong}
+    def __init__(self, examine: Examine, case: Split, failure: CheckFailed) -> None:
+        self._examine, self._headline = examine, failure.finding.headline
+        self._best, self._failure = case, failure
+        self._failures: dict[str, CheckFailed | None] = {repr(case): failure}
 
-    def shrink(self) -> tuple[Split, Wrong]:
-        rows = self._best.rows
-        self._drop_complications()
-        if len(self._best.rows) > 1:
-            with suppress(_OutOfEffort):
-                self._ask_hypothesis(rows)
-            self._drop_complications()
-        wrong = self._findings[repr(self._best)]
-        assert wrong is not None
-        return self._best, wrong
-
-    def confirmed(self, causes: list[Cause], cases: list[Split]) -> list[Cause]:
-        """On a tiny case many mistakes look alike. Keep those that fit other failures too."""
-        alike = [case for case in cases if case.is_no_harder_than(self._best)] if causes else []
-        failures = [self._findings[repr(case)] for case in filter(self._fails, alike[:60])]
-        fits = Counter(cause for wrong in failures if wrong for cause in set(wrong.causes))
-        believed = [cause for cause in causes if fits[cause] >= BELIEVED_FROM * len(failures)]
-        return sorted(believed, key=lambda cause: -fits[cause])
-
-    def _fails(self, case: Split) -> bool:
-        """Does it fail in the way that the first case did?"""
-        if repr(case) not in self._findings:
-            self._findings[repr(case)] = None
-            try:
-                self._examine(case)
-            except Wrong as wrong:
-                if wrong.headline == self._first.headline:
-                    self._findings[repr(case)] = wrong
-        return self._findings[repr(case)] is not None
-
-    def _drop_complications(self) -> None:
+    def shrink(self) -> tuple[Split, CheckFailed]:
         """Afterwards every complication left is needed, which tells which law broke."""
-        while simpler := next(filter(self._fails, self._best.simpler()), None):
-            self._best = simpler
+        while found := next(self._failing(self._best.simpler()), None):
+            self._best, self._failure = found
+        return self._best, self._failure
 
-    def _ask_hypothesis(self, rows: list[object]) -> None:
-        import hypothesis  # slow to import, and needed only now
-        from hypothesis import strategies as st
+    def confirmed(self, mistakes: Sequence[Mistake], cases: list[Split]) -> list[Mistake]:
+        """On a tiny case many mistakes look alike. Keep those that fit other failures too."""
+        fitting = [m for m in mistakes if reproduces(m, self._best, self._failure.result)]
+        if not fitting:
+            return []
+        alike = [case for case in cases if case.is_no_harder_than(self._best)]
+        failures = list(self._failing(alike[:MOST_COMPARED]))
 
-        by_text = {repr(row): row for row in rows}
-        simplest_first = [by_text[text] for text in sorted(by_text, key=lambda t: (len(t), t))]
-        partition = st.lists(
-            st.sampled_from(simplest_first),
-            min_size=0 if self._best.has_empty_partition else 1,
-            max_size=max(map(len, self._best.partitions)),
-        )
-        partitions = st.lists(partition, min_size=1, max_size=len(self._best.partitions))
-        plan = st.just(self._best.arrival), st.just(self._best.joins)
-        cases = st.builds(Split, partitions.filter(any), *plan)
-        settings = hypothesis.settings(max_examples=self._effort, database=None, deadline=None)
-        # Hypothesis keeps caches, which do not belong beside the learner's notebook.
-        with tempfile.TemporaryDirectory() as home, suppress(hypothesis.errors.HypothesisException):
-            hypothesis.configuration.set_hypothesis_home_dir(home)
-            hypothesis.find(cases, self._try, settings=settings, random=random.Random(0))
+        def fits(mistake: Mistake) -> int:
+            forms = [form for form in mistakes if form == mistake]  # one cause, several ways
+            return sum(any(reproduces(m, c, f.result) for m in forms) for c, f in failures)
 
-    def _try(self, case: Split) -> bool:
-        self._effort -= repr(case) not in self._findings
-        if self._effort < 0:
-            raise _OutOfEffort
-        failed = self._fails(case)
-        if failed and case.size() < self._best.size():
-            self._best = case
-        return failed
+        believed = [m for m in fitting if fits(m) >= BELIEVED_FROM * len(failures)]
+        return sorted(believed, key=fits, reverse=True)
+
+    def _failing(self, cases: Iterable[Split]) -> Iterator[tuple[Split, CheckFailed]]:
+        """Yield those that fail in the way that the first case did."""
+        for case in cases:
+            if repr(case) not in self._failures:
+                self._failures[repr(case)] = self._failure_of(case)
+            if failure := self._failures[repr(case)]:
+                yield case, failure
+
+    def _failure_of(self, case: Split) -> CheckFailed | None:
+        try:
+            self._examine(case)
+        except CheckFailed as failure:
+            return failure if failure.finding.headline == self._headline else None
+        return None

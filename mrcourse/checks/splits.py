@@ -11,7 +11,9 @@ Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
-class Split:
+class Split(Sequence[Any]):
+    """It reads as the list of its rows, so a function of rows can be given a split as it is."""
+
     partitions: list[list[Any]]
     arrival: tuple[int, ...] = ()  # partials arrive sorted by these; none means in order
     joins: tuple[int, ...] = ()  # which neighbours each merge takes; none means from the left
@@ -19,6 +21,15 @@ class Split:
     @property
     def rows(self) -> list[Any]:
         return [row for partition in self.partitions for row in partition]
+
+    def __getitem__(self, place: Any) -> Any:
+        return self.rows[place]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.rows)
+
+    def __len__(self) -> int:
+        return sum(map(len, self.partitions))
 
     @property
     def has_empty_partition(self) -> bool:
@@ -28,11 +39,14 @@ class Split:
         ranks = (*self.arrival, *[0] * len(items))
         return [items[index] for index in sorted(range(len(items)), key=ranks.__getitem__)]
 
+    def merge_places(self) -> list[int]:
+        """For each merge in turn, the place of its left partial among those still waiting."""
+        joins = iter(self.joins)
+        return [next(joins, 0) % gaps for gaps in range(len(self.partitions) - 1, 0, -1)]
+
     def merged(self, partials: Sequence[Item], merge: Callable[[Item, Item], Item]) -> Item:
         waiting = self.in_arrival_order(partials)
-        joins = iter(self.joins)
-        while len(waiting) > 1:
-            at = next(joins, 0) % (len(waiting) - 1)
+        for at in self.merge_places():
             waiting[at : at + 2] = [merge(waiting[at], waiting[at + 1])]
         return waiting[0]
 
@@ -44,9 +58,6 @@ class Split:
         """No more partitions, and no empty one unless the other has one too."""
         fewer = len(self.partitions) <= len(other.partitions)
         return fewer and self.has_empty_partition <= other.has_empty_partition
-
-    def size(self) -> tuple[int, ...]:
-        return len(self.rows), len(self.partitions)
 
     def simpler(self) -> Iterator["Split"]:
         """Cases with one complication fewer, the boldest first."""
@@ -67,19 +78,19 @@ class Split:
 
 def varied_splits(rows: Sequence[Any], count: int, seed: int, most: int = 4) -> Iterator[Split]:
     """Cases of up to `most` partitions, plain ones first, the same for the same seed."""
-    dice = random.Random(seed)
+    rng = random.Random(seed)
     for number in range(count):
         # Drawing from a few rows makes repeats, absent keys and all-negative data common.
-        few = dice.sample(list(rows), min(len(rows), dice.choice([1, 2, 3, 5, 8, 8])))
-        size = 1 if number < count // 6 or most == 1 else dice.randint(2, most)
-        partitions = [dice.choices(few, k=dice.randint(1, 5)) for _ in range(size)]
+        few = rng.sample(list(rows), min(len(rows), rng.choice([1, 2, 3, 5, 8, 8])))
+        size = 1 if number < count // 6 or most == 1 else rng.randint(2, most)
+        partitions = [rng.choices(few, k=rng.randint(1, 5)) for _ in range(size)]
         if number < count // 2:
             yield Split(partitions)
             continue
-        for _ in range(dice.choice([0, 1, 2]) if most > 1 else 0):
-            partitions.insert(dice.choice([0, 0, 1, len(partitions)]), [])
+        for _ in range(rng.choice([0, 1, 2]) if most > 1 else 0):
+            partitions.insert(rng.choice([0, 0, 1, len(partitions)]), [])
         places = range(len(partitions))
-        arrival, joins = dice.sample(places, len(places)), dice.choices(places, k=len(places))
+        arrival, joins = rng.sample(places, len(places)), rng.choices(places, k=len(places))
         yield Split(partitions, tuple(arrival), tuple(joins))
 
 

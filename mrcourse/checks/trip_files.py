@@ -4,14 +4,13 @@ import functools
 import itertools
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from mrcourse.checks.running import shared_folder
 from mrcourse.datasets.practice import generate_month
 
 Tasks = list[tuple[str, int]]
@@ -22,8 +21,8 @@ FARE = 99.0  # of every trip, which makes a worker that reads the wrong column e
 @contextmanager
 def trip_writer(fields: Fields) -> Iterator[Callable[[list[list[Any]]], Tasks]]:
     """Yield a function that writes partitions as the row groups of one new file."""
-    with TemporaryDirectory(prefix="mrcourse-", ignore_cleanup_errors=True) as folder:
-        names = (str(Path(folder) / f"trips_{number}.parquet") for number in itertools.count())
+    with shared_folder() as folder:
+        names = (str(folder / f"trips_{number}.parquet") for number in itertools.count())
 
         def write(partitions: list[list[Any]]) -> Tasks:
             path = next(names)

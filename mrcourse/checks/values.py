@@ -2,18 +2,19 @@
 
 import math
 import numbers
+import sys
 from collections import deque
 from collections.abc import Mapping
+from dataclasses import is_dataclass, replace
 from decimal import Decimal
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
+from mrcourse.boundary.stand_ins import Instance, Tagged
 from mrcourse.engine.worker_magic import is_learners
 
 TOLERANCE = 1e-9
 SHOWN_KEYS = 3
+_SCALARS = frozenset({int, float, str, bool, type(None)})
 
 
 class Verbatim(str):
@@ -23,34 +24,62 @@ class Verbatim(str):
 
 
 def plain(value: Any) -> Any:
-    """A copy made of Python's own types. Every NaN becomes the one `math.nan`."""
-    if isinstance(value, pd.DataFrame):
-        return {column: plain(values) for column, values in value.items()}
-    if isinstance(value, pd.Series) and not value.index.is_unique:
-        return plain(list(value.items()))  # a dictionary would hide the repeats
-    if isinstance(value, pd.Series | Mapping):
-        return {plain_key(key): plain(item) for key, item in value.items()}
-    if isinstance(value, np.ndarray | np.generic):
-        return plain(value.tolist())
+    """Copy a value into Python's own types. Every NaN becomes the one `math.nan`."""
+    if type(value) in _SCALARS:
+        return value if value == value else math.nan
     if isinstance(value, tuple):
         return tuple(map(plain, value))
     if isinstance(value, list | deque):
         return list(map(plain, value))
+    if isinstance(value, Mapping):
+        return {plain_key(key): plain(item) for key, item in value.items()}
     if isinstance(value, set | frozenset):
-        return frozenset(map(plain, value))
-    if value is pd.NA or value is pd.NaT or (isinstance(value, float) and math.isnan(value)):
-        return math.nan
-    if hasattr(value, "__dict__") and is_learners(type(value).__module__):
-        return plain(vars(value))  # an object of the learner's own class
-    return value
+        return frozenset(map(_hashable, value))
+    if isinstance(value, Tagged):
+        return plain(value.base(value))
+    if isinstance(value, Instance):
+        return _plain_instance(value)
+    if hasattr(value, "__dict__") and (is_dataclass(value) or is_learners(type(value).__module__)):
+        return plain(vars(value))  # as an Instance of the same class would be
+    return _plain_array(value)
+
+
+def _plain_instance(instance: Instance) -> Any:
+    """An object of the learner's own class counts as what it holds."""
+    entries = None if instance.entries is None else dict(instance.entries)
+    parts = (instance.state, instance.items, entries)
+    held = [plain(part) for part in parts if part is not None]
+    if len(held) == 1 and not instance.args:
+        return held[0]
+    return replace(instance, args=plain(instance.args), state=held, items=None, entries=None)
+
+
+def _plain_array(value: Any) -> Any:
+    """A value cannot be NumPy's or pandas' before they are imported, and importing them is slow."""
+    np, pd = sys.modules.get("numpy"), sys.modules.get("pandas")
+    if np and isinstance(value, np.ndarray | np.generic):
+        return plain(value.tolist())
+    if pd and isinstance(value, pd.Series) and not value.index.is_unique:
+        return plain(list(value.items()))  # a dictionary would hide the repeats
+    if pd and isinstance(value, pd.Series | pd.DataFrame):
+        return {plain_key(key): plain(item) for key, item in value.items()}
+    if pd and isinstance(value, pd.Index | pd.api.extensions.ExtensionArray):
+        return plain(value.tolist())
+    return math.nan if pd and (value is pd.NA or value is pd.NaT) else value
 
 
 def plain_key(key: Any) -> Any:
     """A NaN key is "no key", and zone 4.0 is zone 4."""
-    key = plain(key)
+    key = _hashable(key)
     if is_missing(key):
         return None
     return int(key) if isinstance(key, float) and key.is_integer() else key
+
+
+def _hashable(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(map(_hashable, value))
+    return value if isinstance(copy := plain(value), dict | list) else copy
 
 
 def is_missing(value: Any) -> bool:
@@ -59,6 +88,8 @@ def is_missing(value: Any) -> bool:
 
 def same(expected: Any, actual: Any) -> bool:
     """Equal plain values, apart from rounding in floats, list or tuple, and None or NaN."""
+    if expected == actual:
+        return True
     if is_missing(expected) or is_missing(actual):
         return is_missing(expected) and is_missing(actual)
     if isinstance(expected, dict) and isinstance(actual, dict):
@@ -67,7 +98,7 @@ def same(expected: Any, actual: Any) -> bool:
         return len(expected) == len(actual) and all(map(same, expected, actual))
     if isinstance(expected, float) and is_number(actual):
         return math.isclose(expected, actual, rel_tol=TOLERANCE, abs_tol=TOLERANCE)
-    return bool(expected == actual)
+    return False
 
 
 def is_number(value: Any) -> bool:

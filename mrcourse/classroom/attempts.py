@@ -59,7 +59,7 @@ class Choice:
     file: HandedIn | None = None
     cells: list[Cell] = field(default_factory=list)
     problem: str | None = None  # why there is nothing to grade
-    doubts: list[str] = field(default_factory=list)
+    review_reasons: list[str] = field(default_factory=list)
     refused: list[str] = field(default_factory=list)  # links and the like, beside the attempt
     passed_over: dict[PurePosixPath, str] = field(default_factory=dict)
 
@@ -74,7 +74,8 @@ def choose(
         found = _as_attempt(file, assignment, sources)
         if isinstance(found, str):
             choice.passed_over[file.path] = found
-            choice.refused += [f"{file.path} {file.refusal}"] * bool(file.refusal)
+            if file.refusal:
+                choice.refused.append(f"{file.path} {file.refusal}")
         else:
             attempts.append((file, found))
     if not attempts:
@@ -98,11 +99,13 @@ def choose(
         choice.passed_over[file.path] = file.refusal or "an earlier attempt"
         if file.attempt == choice.file.attempt and cells != latest and not file.refusal:
             choice.passed_over[file.path] = "another version"
-            choice.doubts.append(
+            choice.review_reasons.append(
                 f"graded {choice.file.path.name}, but {file.path} may be the later one"
             )
         elif _gaps(cells) < _gaps(latest) < math.inf:
-            choice.doubts.append(f"graded the latest attempt, but {file.path} is more complete")
+            choice.review_reasons.append(
+                f"graded the latest attempt, but {file.path} is more complete"
+            )
     if isinstance(latest, Unreadable):
         choice.problem = f"{choice.file.path.name} {latest}"
     else:

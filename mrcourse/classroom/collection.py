@@ -9,8 +9,9 @@ from mrcourse.classroom import downloads
 from mrcourse.classroom.attempts import TIMESTAMP, Choice, HandedIn, choose
 from mrcourse.classroom.course import Course
 from mrcourse.classroom.identity import Identities
-from mrcourse.classroom.receipts import Receipt, time_among, time_as_saved
+from mrcourse.classroom.notes import CollectionNote
 from mrcourse.classroom.roster import enrol, read_roster
+from mrcourse.classroom.timestamps import time_among, time_as_saved
 from mrcourse.errors import BadInput
 from mrcourse.grading.submission import Unreadable
 from mrcourse.notebook_files import read_notebook
@@ -32,15 +33,17 @@ def collect(course: Course, assignment: str, download: Path, roster: Path | None
             )
         by_moodle_id = enrol(book, students)
         identities = Identities(course, assignment, book, list(groups))
-        work: dict[str, tuple[list[HandedIn], Receipt]] = {}
+        work: dict[str, tuple[list[HandedIn], CollectionNote]] = {}
         for sender, own in groups.items():
-            student, doubts = identities.identify(sender, by_moodle_id, bool(roster))
-            theirs, receipt = work.setdefault(student, ([], Receipt(doubts=doubts)))
+            student, review_reasons = identities.identify(sender, by_moodle_id, bool(roster))
+            theirs, note = work.setdefault(
+                student, ([], CollectionNote(review_reasons=review_reasons))
+            )
             theirs += own
-            receipt.late |= sender.late
-        for student, (theirs, receipt) in work.items():
+            note.late |= sender.late
+        for student, (theirs, note) in work.items():
             choice = choose(theirs, assignment, sources)
-            for line in _file_away(course, assignment, student, theirs, choice, receipt):
+            for line in _file_away(course, assignment, student, theirs, choice, note):
                 say(f"{student}: {line}")
             for path, why in choice.passed_over.items():
                 say(f"{student}: passed over {path}: {why}")
@@ -56,36 +59,36 @@ def _file_away(
     student: str,
     files: list[HandedIn],
     choice: Choice,
-    receipt: Receipt,
+    note: CollectionNote,
 ) -> Iterator[str]:
-    earlier, content = Receipt.load(course, assignment, student), _content(choice)
+    earlier, content = CollectionNote.load(course, assignment, student), _content(choice)
     target = course.notebook("submitted", student, assignment)
-    name, receipt.upload = (choice.file.path, choice.file.upload) if choice.file else ("", 0)
-    if 0 < receipt.upload < earlier.upload:
+    name, note.upload = (choice.file.path, choice.file.upload) if choice.file else ("", 0)
+    if 0 < note.upload < earlier.upload:
         yield f"passed over {name}: a later attempt is already here"
         return
     if content is None and target.exists():
-        earlier.doubts = [f"kept the earlier attempt, because {choice.problem}"]
+        earlier.review_reasons = [f"kept the earlier attempt, because {choice.problem}"]
         earlier.save(course, assignment, student)
-        yield earlier.doubts[0]
+        yield earlier.review_reasons[0]
         return
     target.parent.mkdir(parents=True, exist_ok=True)
-    receipt.problem = choice.problem
+    note.problem = choice.problem
     if content is not None:
-        receipt.collected = hashlib.sha256(content).hexdigest()
+        note.collected = hashlib.sha256(content).hexdigest()
         if (
-            receipt.collected == earlier.collected
+            note.collected == earlier.collected
             and target.exists()
             and target.read_bytes() != content
         ):
             yield f"passed over {name}: it was collected before, and you have edited it since"
             return
-        yield from _store(course, student, target, content, files, receipt)
-    receipt.doubts += choice.doubts
-    receipt.notes = choice.refused
-    receipt.save(course, assignment, student)
+        yield from _store(course, student, target, content, files, note)
+    note.review_reasons += choice.review_reasons
+    note.notes = choice.refused
+    note.save(course, assignment, student)
     yield f"unreadable: {choice.problem}" if choice.problem else f"collected {name}"
-    yield from (f"review: {doubt}" for doubt in receipt.doubts)
+    yield from (f"review: {reason}" for reason in note.review_reasons)
 
 
 def _content(choice: Choice) -> bytes | None:
@@ -101,10 +104,10 @@ def _store(
     target: Path,
     content: bytes,
     files: list[HandedIn],
-    receipt: Receipt,
+    note: CollectionNote,
 ) -> Iterator[str]:
     """An earlier attempt, and its time, move to replaced/."""
-    stamp, time = target.with_name(TIMESTAMP), time_among(files, receipt.doubts)
+    stamp, time = target.with_name(TIMESTAMP), time_among(files, note.review_reasons)
     if target.is_file() and not target.is_symlink() and (old := target.read_bytes()) != content:
         kept = (
             course.root / "replaced" / student / target.stem / hashlib.sha256(old).hexdigest()[:12]
@@ -118,4 +121,4 @@ def _store(
         paths.write_file(stamp, time_as_saved(time))
     earlier_times = (course.root / "replaced" / student / target.stem).glob(f"*/{TIMESTAMP}")
     if not stamp.exists() and any(earlier_times):
-        receipt.doubts.append(f"an earlier attempt had a {TIMESTAMP}, and this one has none")
+        note.review_reasons.append(f"an earlier attempt had a {TIMESTAMP}, and this one has none")

@@ -4,22 +4,18 @@ import glob
 import hashlib
 import json
 import os
-import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
+from filelock import FileLock, Timeout
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from mrcourse import paths
+from mrcourse.classroom.migration import CONFIG, FORMAT, upgrade
 from mrcourse.errors import BadInput, CourseError, suggestion
-
-CONFIG = "nbgrader_config.py"
-MARK = Path(".mrcourse") / "class.json"
-FORMAT = 1
 
 
 class Course:
@@ -34,11 +30,11 @@ class Course:
     @classmethod
     def open(cls, folder: Path) -> "Course":
         root = folder.expanduser().resolve()
-        if not ((root / MARK).is_file() and (root / CONFIG).is_file()):
+        if not ((root / paths.CLASS_MARK).is_file() and (root / CONFIG).is_file()):
             raise BadInput(
                 f"{root} is not a class folder. Make one with `{paths.COMMAND} class new`."
             )
-        if json.loads((root / MARK).read_bytes())["format"] > FORMAT:
+        if json.loads((root / paths.CLASS_MARK).read_bytes())["format"] > FORMAT:
             raise BadInput(f"{root} was made by a newer course. Update this one to open it.")
         try:
             return cls(PyFileConfigLoader(CONFIG, str(root)).load_config())
@@ -87,33 +83,28 @@ class Course:
         return students
 
     def note_file(self, kind: str, assignment: str, student: str) -> Path:
-        """Our own records, for which nbgrader has no place."""
-        return self.root / MARK.parent / kind / assignment / f"{student}.json"
+        return self.root / paths.CLASS_MARK.parent / kind / assignment / f"{student}.json"
 
-    def read_note(self, kind: str, assignment: str, student: str) -> dict[str, Any]:
-        path = self.note_file(kind, assignment, student)
-        return json.loads(path.read_bytes()) if path.is_file() else {}
-
-    def write_note(self, kind: str, assignment: str, student: str, note: dict[str, Any]) -> None:
-        paths.write_file(self.note_file(kind, assignment, student), json.dumps(note).encode())
+    def seed(self) -> int:
+        """Return the private seed, from which every check makes this class's hidden inputs."""
+        upgrade(self.root, self.sources().values())
+        return json.loads((self.root / paths.CLASS_MARK).read_bytes())["seed"]
 
     @contextmanager
-    def alone(self) -> Iterator[None]:
-        """One command at a time. The lock is released however its holder ends."""
-        with closing(sqlite3.connect(self.root / MARK.parent / "lock", timeout=1)) as lock:
-            try:
-                lock.execute("BEGIN EXCLUSIVE")
-            except sqlite3.OperationalError:
-                raise CourseError(
-                    f"Another command is at work on {self.root}. Wait for it."
-                ) from None
+    def lock(self) -> Iterator[None]:
+        """Allow one command at a time. The lock is released however its holder ends."""
+        try:
+            held = FileLock(self.root / paths.CLASS_MARK.parent / "lock").acquire(timeout=1)
+        except Timeout:
+            raise CourseError(f"Another command is at work on {self.root}. Wait for it.") from None
+        with held:
             yield
 
 
 def digest_of(*files: Path) -> str:
-    """Of the names and contents of files, and of all that is in folders."""
+    """Hash the names and the contents of these files, in this order."""
     digest = hashlib.sha256()
-    for file in (part for path in files for part in (path, *sorted(path.rglob("[!.]*")))):
+    for file in files:
         digest.update(file.name.encode(errors="replace"))
         if file.is_file():
             with file.open("rb") as content:

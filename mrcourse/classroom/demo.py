@@ -7,7 +7,8 @@ import nbformat
 
 from mrcourse import paths, release
 from mrcourse.classroom.course import Course
-from mrcourse.notebook_files import file_bytes, grade_id, is_answer, read_notebook, without_markers
+from mrcourse.grading.bank import solutions
+from mrcourse.notebook_files import file_bytes, grade_id
 
 SLIPS = {
     "sorted(": "list(",
@@ -27,16 +28,11 @@ def add_samples(course: Course) -> None:
 
 
 def answered(source: Path, answers: dict[str, str]) -> nbformat.NotebookNode:
-    """The notebook that students get, with these answer cells filled in."""
+    """Return the notebook that students get, with these answer cells filled in."""
     notebook = nbformat.reads(release.released(source)[source.name].decode(), as_version=4)
     for cell in notebook.cells:
         cell.source = answers.get(grade_id(cell) or "", cell.source)
     return notebook
-
-
-def solutions(source: Path) -> dict[str, str]:
-    cells = filter(is_answer, read_notebook(source).cells)
-    return {grade_id(cell) or "": without_markers(cell.source) for cell in cells}
 
 
 def _samples(source: Path) -> Iterator[tuple[str, str, bytes]]:

@@ -1,26 +1,47 @@
 """The course as a zip for students."""
 
-import json
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
-import nbformat
-
 from mrcourse import paths, release
+from mrcourse.assignment_folder import private_files
+from mrcourse.boundary.isolation import Isolation
+from mrcourse.boundary.sandbox import NoSandbox, Sandbox
 from mrcourse.classroom.course import Course
 from mrcourse.classroom.creation import TEMPLATES, publish_all
-from mrcourse.errors import BadInput
-from mrcourse.notebook_files import file_bytes, read_hints
+from mrcourse.classroom.preprocessor import GradeSubmission
+from mrcourse.classroom.proving import Proof, prove
+from mrcourse.errors import BadInput, CourseError
+from mrcourse.grading.grader import Grader
 
 TOP = "mapreduce-course"
-HINTS_GIVEN = 2  # the third is nearly the answer
+Say = Callable[[str], None]
 
 
-def write_handout(course: Course, target: Path) -> None:
+def check_class(course: Course, jobs: int, say: Say, with_banks: bool = False) -> list[Proof]:
+    """Prove every assignment, and list what a handout would ship."""
+    isolation, seed = Isolation(), course.seed()
+    with suppress(NoSandbox):  # this is the instructor's own code
+        isolation = Sandbox([course.root])
+    limits, proofs = GradeSubmission(config=course.config).limits(), []
+    with Grader(isolation, limits) as grader, ThreadPool(jobs) as threads:
+        sources = course.sources().values()
+        for proof in threads.imap(lambda source: prove(grader, source, seed, with_banks), sources):
+            proofs.append(proof)
+            for line in _described(proof):
+                say(line)
+    if failed := [proof.terms.source.stem for proof in proofs if proof.problems]:
+        raise CourseError(f"{', '.join(failed)} cannot go out as it is. The causes are above.")
+    return proofs
+
+
+def write_handout(course: Course, target: Path, jobs: int, say: Say) -> None:
     if target.suffix.lower() != ".zip":
         raise BadInput(f"{target} must end in .zip.")
-    files = dict(_files(course))
+    files = dict(_files(check_class(course, jobs, say)))
     publish_all(course)
     with (
         paths.writing(target) as scratch,
@@ -30,7 +51,19 @@ def write_handout(course: Course, target: Path) -> None:
             out.writestr(f"{TOP}/{name}", content)
 
 
-def _files(course: Course) -> Iterator[tuple[str, bytes]]:
+def _described(proof: Proof) -> Iterator[str]:
+    source = proof.terms.source
+    sound = f"the solution earns all {proof.points:g} automatic points, and the stub none"
+    yield f"{source.stem}: {'NOT READY' if proof.problems else sound}"
+    yield from (f"  {line}" for problem in proof.problems for line in problem.splitlines())
+    for test in sorted(proof.terms.inside):
+        yield f"  {test} cannot be judged outside the student's process, so a pass goes to review"
+    yield f"  ships: {', '.join(release.for_handout(source, proof.terms.inside))}"
+    if kept := private_files(source):
+        yield f"  keeps back: {', '.join(f.relative_to(source.parent).as_posix() for f in kept)}"
+
+
+def _files(proofs: list[Proof]) -> Iterator[tuple[str, bytes]]:
     """Only what is named here goes in."""
     yield "README.md", (TEMPLATES / "handout_readme.md").read_bytes()
     for name in ("start.py", "pyproject.toml", "environment.yml"):
@@ -39,28 +72,6 @@ def _files(course: Course) -> Iterator[tuple[str, bytes]]:
         if not module.is_relative_to(TEMPLATES.parent):
             yield module.relative_to(paths.ROOT).as_posix(), module.read_bytes()
     yield from release.lesson_files()
-    for name, source in course.sources().items():
-        files = release.released(source)
-        files[source.name] = _marked_as_released(files[source.name])
-        yield from ((f"notebooks/exercises/{name}/{file}", data) for file, data in files.items())
-        yield f"notebooks/exercises/{paths.hints_of(source).name}", _first_hints(source)
-
-
-def _marked_as_released(content: bytes) -> bytes:
-    notebook = nbformat.reads(content.decode(), as_version=4)
-    notebook.metadata.setdefault("mrcourse", {})["released"] = True
-    return file_bytes(notebook)
-
-
-def _first_hints(source: Path) -> bytes:
-    """Explanations are left out too, since they give the answer away."""
-    lines = []
-    for name, task in read_hints(source).items():
-        # These JSON values are valid TOML as well.
-        values = (name, task["title"], task["hints"][: min(HINTS_GIVEN, len(task["hints"]) - 1)])
-        lines.append(
-            "[{}]\ntitle = {}\nhints = {}\n".format(
-                *(json.dumps(v, ensure_ascii=False) for v in values)
-            )
-        )
-    return "\n".join(lines).encode()
+    for terms in (proof.terms for proof in proofs):
+        for name, content in release.for_handout(terms.source, terms.inside).items():
+            yield f"notebooks/exercises/{terms.source.stem}/{name}", content

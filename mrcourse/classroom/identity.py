@@ -33,8 +33,8 @@ class Identities:
     def identify(
         self, sender: Sender, by_moodle_id: dict[str, str], has_roster: bool
     ) -> tuple[str, list[str]]:
-        """The student's id, and any doubt about it. A new student is added to the gradebook."""
-        number, doubts = sender.moodle_id or "", []
+        """The student's id, and any reason about it. A new student is added to the gradebook."""
+        number, review_reasons = sender.moodle_id or "", []
         named = self._by_name(sender)
         is_shared = len(named) > 1 or sender.name in self._shared_names
         student = by_moodle_id.get(number) or self._by_id(sender, is_shared)
@@ -43,15 +43,17 @@ class Identities:
         if not student:
             student = self._moodle[sender.name].get(number) or _new_id(sender, is_shared)
             if is_shared and (named or number):
-                doubts.append(f"several students are called {sender.name}; check whose this is")
+                review_reasons.append(
+                    f"several students are called {sender.name}; check whose this is"
+                )
             elif has_roster:
-                doubts.append("is not on the roster")
+                review_reasons.append("is not on the roster")
         canvas_id = {"lms_user_id": sender.canvas_id} if sender.canvas_id else {}
         self._book.update_or_create_student(student, **canvas_id)
         if number:
             self._moodle[sender.name][number] = student
             paths.write_file(self._file, json.dumps(self._moodle).encode())
-        return student, doubts
+        return student, review_reasons
 
     def _by_id(self, sender: Sender, is_shared: bool) -> str | None:
         if sender.canvas_id:

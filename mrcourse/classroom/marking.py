@@ -5,87 +5,103 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 
 from nbformat import NotebookNode, v4
 
 from mrcourse import paths, release
+from mrcourse.assignment_folder import check_files
 from mrcourse.classroom.attempts import choose, files_in
 from mrcourse.classroom.course import Course, digest_of
 from mrcourse.classroom.creation import source_digest
-from mrcourse.classroom.receipts import Receipt, time_among
-from mrcourse.classroom.results import Result, inputs_digest
-from mrcourse.grading.assembly import visible_part
-from mrcourse.grading.execution import Limits
-from mrcourse.grading.scoring import Grade, grade
-from mrcourse.notebook_files import grade_id, is_answer, read_notebook, task_of
+from mrcourse.classroom.notes import CollectionNote, GradingNote, inputs_digest
+from mrcourse.classroom.proving import has_plain_tests, try_solution
+from mrcourse.classroom.timestamps import time_among
+from mrcourse.grading.grader import Grader, Terms
+from mrcourse.grading.scoring import Grade
+from mrcourse.notebook_files import grade_id, is_answer, read_notebook, task_of, visible_part
 
+SECOND_TRY_PATIENCE = 2
 _ACTIVE_MARKUP = re.compile(r"<(?=[A-Za-z/!?])|\](?=[(:\[])|\\(?=href|style|class|cssId|require)")
 _JOINER = "\N{WORD JOINER}"  # invisible, and enough to make markup plain text
 
 
 @dataclass
-class Outcome:
+class MarkedWork:
+    """All that is to be recorded of one submission."""
+
     assignment: str
     student: str
-    result: Result
+    note: GradingNote
     scores: dict[str, float] = field(default_factory=dict)  # tests, and written answers left blank
     notebook: NotebookNode | None = None
     timestamp: datetime | None = None
+    timed_out: bool = False
 
 
 class Marker:
     """Marks the submissions of one assignment."""
 
-    def __init__(self, course: Course, assignment: str, limits: Limits) -> None:
-        self.course, self.assignment, self._limits = course, assignment, limits
-        self._source = course.source(assignment)
+    def __init__(self, course: Course, assignment: str, grader: Grader) -> None:
+        self.course, self.assignment, self._grader = course, assignment, grader
+        self._source, self._seed = course.source(assignment), course.seed()
         self._source_digest = source_digest(self._source)
         self._sources = {name: read_notebook(path) for name, path in course.sources().items()}
         stubs = release.processed(self._source, *release.STEPS_BEFORE_SAVING).cells
         self._stubs = {grade_id(cell): cell for cell in stubs}
-        self._grader = f"{digest_of(*paths.code_files())} {limits.seconds:g} {limits.memory_gb:g}"
+        code = digest_of(*paths.code_files(), *check_files(self._source).values())
+        self._grader_digest = f"{code} {grader.limits} {self._seed}"
 
     def fingerprint(self, student: str) -> tuple[str, str]:
-        return inputs_digest(
-            self.course, self.assignment, student, self._source_digest
-        ), self._grader
+        inputs = inputs_digest(self.course, self.assignment, student, self._source_digest)
+        return inputs, self._grader_digest
 
-    def mark(self, student: str) -> Outcome:
-        result = Result(*self.fingerprint(student))  # first, so that a later change is noticed
-        receipt = Receipt.load(self.course, self.assignment, student)
+    def mark(self, student: str, patience: float = 1) -> MarkedWork:
+        note = GradingNote(*self.fingerprint(student))  # first, so that a later change is noticed
+        collected = CollectionNote.load(self.course, self.assignment, student)
         files = files_in(self.course.folder("submitted", student, self.assignment))
         choice = choose(files, self.assignment, self._sources)
-        result.late, result.doubts = receipt.late, receipt.doubts + choice.doubts
-        result.notes = receipt.notes + choice.refused
-        time = time_among(files, result.doubts)
-        outcome = Outcome(self.assignment, student, result, timestamp=time)
+        note.late, note.notes = collected.late, collected.notes + choice.refused
+        note.review_reasons = collected.review_reasons + choice.review_reasons
+        time = time_among(files, note.review_reasons)
+        work = MarkedWork(self.assignment, student, note, timestamp=time)
         if choice.problem:
-            result.problem = receipt.problem or choice.problem
+            note.problem = collected.problem or choice.problem
         else:
-            self._fill_in(outcome, grade(self._source, choice.cells, self._limits))
-        return outcome
+            self._fill_in(work, self._grader.grade(self._trial[0], choice.cells, patience=patience))
+        return work
 
-    def _fill_in(self, outcome: Outcome, graded: Grade) -> None:
-        result = outcome.result
-        result.doubts += graded.doubts
-        result.messages = {test.test: test.message or "" for test in graded.failures}
-        if stopped := [
-            name for name, text in result.messages.items() if text.startswith("Timeout")
-        ]:
-            result.notes.append(f"timed out: {', '.join(stopped)}")
-        outcome.scores = {t.test: t.points * (t.message is None) for t in graded.tests}
+    def mark_again(self, student: str) -> MarkedWork:
+        """Give work that timed out a second try, with more time. Run nothing beside it."""
+        return self.mark(student, SECOND_TRY_PATIENCE)
+
+    @cached_property
+    def _trial(self) -> tuple[Terms, set[str]]:
+        """Try plain tests on the solution. Returns the terms, and the tests that even it fails."""
+        if not has_plain_tests(self._source):
+            return Terms(self._source, self._seed), set()
+        terms, solution = try_solution(self._grader, self._source, self._seed)
+        return terms, set(solution.failures)
+
+    def _fill_in(self, work: MarkedWork, graded: Grade) -> None:
+        note = work.note
+        note.findings, work.timed_out = graded.failures, graded.timed_out
+        note.review_reasons += graded.review_reasons
+        if unfair := sorted(self._trial[1] & set(graded.failures)):
+            note.review_reasons.append(f"the solution also fails {', '.join(unfair)}")
+        work.scores = {test.test: 0 if test.finding else test.points for test in graded.tests}
         texts = _learners_text(graded.cells)
         added = "\n".join(cell.source for cell in graded.cells if not grade_id(cell))
         for name, stub in self._stubs.items():
             if name and stub.metadata.nbgrader.get("task"):  # may be answered in any new cell
-                result.answers[name] = hashlib.sha256(added.encode()).hexdigest()
+                note.answers[name] = hashlib.sha256(added.encode()).hexdigest()
             elif name and is_answer(stub):
                 text = texts[task_of(name)].strip()
-                result.answers[name] = hashlib.sha256(text.encode()).hexdigest()
+                note.answers[name] = hashlib.sha256(text.encode()).hexdigest()
                 if stub.metadata.nbgrader.get("grade") and text == stub.source.strip():
-                    outcome.scores[name] = 0  # as nbgrader does for "No response."
+                    work.scores[name] = 0  # as nbgrader does for "No response."
         cells = [self._for_viewing(number, cell) for number, cell in enumerate(graded.cells)]
-        outcome.notebook = v4.new_notebook(
+        work.notebook = v4.new_notebook(
             cells=cells, metadata=self._sources[self.assignment].metadata
         )
 

@@ -1,6 +1,5 @@
 """A feedback page for each student, and one report on the class. Both open offline."""
 
-import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,7 +11,7 @@ from nbformat import NotebookNode
 from mrcourse import paths
 from mrcourse.classroom.course import Course
 from mrcourse.classroom.creation import TEMPLATES
-from mrcourse.classroom.standings import Standing, standings
+from mrcourse.classroom.grade_rows import GradeRow, grade_rows
 from mrcourse.notebook_files import grade_id, is_answer, is_test, read_notebook, task_of
 
 REPORT = "report.html"
@@ -35,7 +34,7 @@ class Overview:
     unmarked: int = 0
     half_marked: set[str] = field(default_factory=set)  # tasks whose figures would mislead
 
-    def add(self, row: Standing) -> None:
+    def add(self, row: GradeRow) -> None:
         self.statuses[row.status] += 1
         if row.status != "graded":
             self.to_review.append((row.student, row.status, "; ".join(row.notes)))
@@ -51,7 +50,7 @@ class Overview:
                 self.earned[task_of(name)][1] += mark.out_of
         # A student counts once for a diagnosis, however many tests gave it.
         self.diagnoses.update(
-            sorted({(task_of(t), _diagnosis(m)) for t, m in row.messages.items()})
+            sorted({(task_of(test), found.diagnosis[:300]) for test, found in row.findings.items()})
         )
 
     def hardest_first(self) -> list[tuple[float, str]]:
@@ -62,7 +61,7 @@ class Overview:
 def write_pages(course: Course) -> Counter[str]:
     """Returns how many rows have each status."""
     overviews: dict[str, Overview] = defaultdict(Overview)
-    for row in standings(course):
+    for row in grade_rows(course):
         overviews[row.assignment].add(row)
         page = course.folder("feedback", row.student, row.assignment) / f"{row.assignment}.html"
         if row.status == "missing":
@@ -73,7 +72,7 @@ def write_pages(course: Course) -> Counter[str]:
     return sum((overview.statuses for overview in overviews.values()), Counter())
 
 
-def _cells_to_show(course: Course, row: Standing) -> list[dict[str, Any]]:
+def _cells_to_show(course: Course, row: GradeRow) -> list[dict[str, Any]]:
     """The student's own cells and the tests' verdicts, but never the source of a test."""
     if row.problem:
         return []
@@ -88,7 +87,8 @@ def _cells_to_show(course: Course, row: Standing) -> list[dict[str, Any]]:
                     "name": name,
                     "is_answer": is_answer(cell),
                     "text": cell.source if is_theirs else None,
-                    "output": _output(cell, row.messages.get(name or "")),
+                    "output": _output(cell),
+                    "finding": row.findings.get(name or ""),
                     "mark": row.marks.get(name or ""),
                     "comment": row.comments.get(name or ""),
                 }
@@ -96,17 +96,12 @@ def _cells_to_show(course: Course, row: Standing) -> list[dict[str, Any]]:
     return shown
 
 
-def _output(cell: NotebookNode, message: str | None) -> str:
-    printed = "".join(output.get("text", "") for output in cell.get("outputs", [])).splitlines()
-    errors = [line for output in cell.get("outputs", []) for line in output.get("traceback", [])]
-    if is_test(cell):  # its visible and hidden halves say the same when they pass
-        printed = list(dict.fromkeys(printed))
-    return "\n".join(printed + ([message] if message else errors))
-
-
-def _diagnosis(message: str) -> str:
-    cause = re.search(r"Likely cause: (.*?)(?:\n  \S|\Z)", message, re.DOTALL)
-    return " ".join((cause[1] if cause else message.partition("\n")[0]).split())[:300]
+def _output(cell: NotebookNode) -> str:
+    """Join what a cell printed and raised. A test's error is shown as its finding instead."""
+    outputs = cell.get("outputs", [])
+    printed = "".join(output.get("text", "") for output in outputs).splitlines()
+    errors = [line for output in outputs for line in output.get("traceback", [])]
+    return "\n".join(dict.fromkeys(printed) if is_test(cell) else printed + errors)
 
 
 def _write(path: Path, template: str, **values: Any) -> None:

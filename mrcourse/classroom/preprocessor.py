@@ -4,34 +4,54 @@ from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader.preprocessors import NbGraderPreprocessor
-from traitlets import Bool, Float
+from traitlets import Bool, Float, Unicode
 
+from mrcourse import paths
+from mrcourse.boundary.child import Limits
+from mrcourse.boundary.isolation import Isolation, OtherUser
+from mrcourse.boundary.sandbox import NoSandbox, Sandbox
 from mrcourse.classroom.course import Course
 from mrcourse.classroom.creation import publish
 from mrcourse.classroom.marking import Marker
 from mrcourse.classroom.recording import record
 from mrcourse.errors import BadInput
-from mrcourse.grading.execution import Limits
-from mrcourse.grading.sandbox import Sandbox
+from mrcourse.grading.grader import Grader
+
+LAST_RESORT = (
+    "In a container, root can pass --as-user NAME to `class grade`. As a last resort, --no-sandbox "
+    "lets submissions do whatever you can do."
+)
 
 
 class GradeSubmission(NbGraderPreprocessor):
-    seconds = Float(Limits.seconds, min=1, help="How long one cell may run.").tag(config=True)
+    seconds = Float(Limits.seconds, min=1, help="How much work one cell may do.").tag(config=True)
     memory_gb = Float(Limits.memory_gb, min=0.25, help="Memory for one submission.").tag(
         config=True
     )
     sandbox = Bool(True, help="Run student code under bubblewrap.").tag(config=True)
+    user = Unicode("", help="Run student code as this user, and not in a sandbox.").tag(config=True)
 
-    def limits(self, course: Course) -> Limits:
-        return Limits(self.seconds, self.memory_gb, Sandbox(course.root) if self.sandbox else None)
+    def limits(self) -> Limits:
+        return Limits(self.seconds, self.memory_gb)
+
+    def grader(self, course: Course) -> Grader:
+        if self.user:
+            return Grader(OtherUser(self.user, [course.root, paths.NOTEBOOKS]), self.limits())
+        try:
+            return Grader(Sandbox([course.root]) if self.sandbox else Isolation(), self.limits())
+        except NoSandbox as error:
+            raise BadInput(f"{error}\n{LAST_RESORT}") from None
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         """`nb` is set aside: the submission is read again, by the rules of `class grade`."""
         course, where = Course(self.config), resources["nbgrader"]
         publish(course, course.source(where["assignment"]))
-        outcome = Marker(course, where["assignment"], self.limits(course)).mark(where["student"])
+        with self.grader(course) as grader:
+            marker = Marker(course, where["assignment"], grader)
+            if (work := marker.mark(where["student"])).timed_out:
+                work = marker.mark_again(where["student"])
         with course.gradebook() as book:
-            record(course, book, outcome)
-        if outcome.notebook is None:
-            raise BadInput(f"{where['student']}: {outcome.result.problem}")
-        return outcome.notebook, resources
+            record(course, book, work)
+        if work.notebook is None:
+            raise BadInput(f"{where['student']}: {work.note.problem}")
+        return work.notebook, resources

@@ -1,4 +1,4 @@
-"""Put an outcome into the gradebook. Marks and comments that a person made are never touched."""
+"""Put marked work into the gradebook. Marks and comments that a person made are never touched."""
 
 from typing import Any
 
@@ -7,36 +7,36 @@ from nbgrader.api import Gradebook, MissingEntry
 from mrcourse import paths
 from mrcourse.classroom.attempts import TIMESTAMP
 from mrcourse.classroom.course import Course
-from mrcourse.classroom.marking import Outcome
-from mrcourse.classroom.receipts import time_as_saved
-from mrcourse.classroom.results import Result
+from mrcourse.classroom.marking import MarkedWork
+from mrcourse.classroom.notes import GradingNote
+from mrcourse.classroom.timestamps import time_as_saved
 from mrcourse.notebook_files import file_bytes, task_of
 
 CHANGED = "the answer changed after it was marked by hand: "
 
 
-def record(course: Course, book: Gradebook, outcome: Outcome) -> None:
+def record(course: Course, book: Gradebook, work: MarkedWork) -> None:
     """Our own record goes last, so a run that is killed half-way is simply done again."""
-    name, student, result = outcome.assignment, outcome.student, outcome.result
-    earlier = Result.load(course, name, student)
+    name, student, note = work.assignment, work.student, work.note
+    earlier = GradingNote.load(course, name, student)
     book.update_or_create_student(student)
-    if result.problem:
-        result.answers = earlier.answers  # to compare with whatever they hand in next
+    if note.problem:
+        note.answers = earlier.answers  # to compare with whatever they hand in next
     else:
         with book.db.no_autoflush:  # nbgrader builds the entry before it adds it to the session
             book.update_or_create_submission(name, student)
     if entry := notebook_entry(book, name, student):
-        _update(entry, outcome, earlier)
+        _update(entry, work, earlier)
         book.db.commit()
     copy = course.notebook("autograded", student, name)
-    if outcome.notebook:
-        paths.write_file(copy, file_bytes(outcome.notebook))
+    if work.notebook:
+        paths.write_file(copy, file_bytes(work.notebook))
         stamp = copy.with_name(TIMESTAMP)
-        if outcome.timestamp:
-            paths.write_file(stamp, time_as_saved(outcome.timestamp))
+        if work.timestamp:
+            paths.write_file(stamp, time_as_saved(work.timestamp))
     else:
         copy.unlink(missing_ok=True)
-    result.save(course, name, student)
+    note.save(course, name, student)
 
 
 def notebook_entry(book: Gradebook, assignment: str, student: str) -> Any:
@@ -46,30 +46,34 @@ def notebook_entry(book: Gradebook, assignment: str, student: str) -> Any:
         return None
 
 
-def _update(entry: Any, outcome: Outcome, earlier: Result) -> None:
-    result = outcome.result
-    changed = {task_of(n) for n, d in earlier.answers.items() if result.answers.get(n) != d}
-    result.doubts += _outdated_marks(entry, changed, earlier)
-    entry.flagged = _needs_flag(entry.flagged, result.doubts, earlier.doubts, bool(changed))
-    entry.assignment.timestamp = outcome.timestamp
+def _update(entry: Any, work: MarkedWork, earlier: GradingNote) -> None:
+    note = work.note
+    changed = {task_of(n) for n, d in earlier.answers.items() if note.answers.get(n) != d}
+    note.review_reasons += _outdated_marks(entry, changed, earlier)
+    entry.flagged = _needs_flag(
+        entry.flagged, note.review_reasons, earlier.review_reasons, bool(changed)
+    )
+    entry.assignment.timestamp = work.timestamp
     for grade in entry.grades:
-        grade.auto_score = outcome.scores.get(grade.name)
+        grade.auto_score = work.scores.get(grade.name)
         if grade.manual_score is None:
             grade.needs_manual_grade = grade.auto_score is None
         elif task_of(grade.name) in changed:
             grade.needs_manual_grade = True
 
 
-def _outdated_marks(entry: Any, changed: set[str], earlier: Result) -> list[str]:
+def _outdated_marks(entry: Any, changed: set[str], earlier: GradingNote) -> list[str]:
     marked = {task_of(g.name) for g in entry.grades if g.manual_score is not None or g.extra_credit}
     marked |= {task_of(comment.name) for comment in entry.comments if comment.manual_comment}
     outdated = {CHANGED + task for task in changed & marked}
     if entry.flagged:  # nobody has looked yet
-        outdated |= {doubt for doubt in earlier.doubts if doubt.startswith(CHANGED)}
+        outdated |= {reason for reason in earlier.review_reasons if reason.startswith(CHANGED)}
     return sorted(outdated)
 
 
-def _needs_flag(is_flagged: bool, doubts: list[str], earlier: list[str], changed: bool) -> bool:
+def _needs_flag(
+    is_flagged: bool, review_reasons: list[str], earlier: list[str], changed: bool
+) -> bool:
     set_by_a_person = is_flagged and not earlier
-    cleared_by_a_person = not is_flagged and not changed and set(doubts) <= set(earlier)
-    return set_by_a_person or (bool(doubts) and not cleared_by_a_person)
+    cleared_by_a_person = not is_flagged and not changed and set(review_reasons) <= set(earlier)
+    return set_by_a_person or (bool(review_reasons) and not cleared_by_a_person)

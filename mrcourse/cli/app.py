@@ -19,7 +19,7 @@ app.add_typer(data_commands, name="data")
 
 if (paths.ROOT / "mrcourse" / "classroom").is_dir():  # a handout has no need of it
     class_commands = typer.Typer(help="Run a class.", no_args_is_help=True)
-    for name in ("new", "demo", "handout", "collect", "grade", "mark", "export"):
+    for name in ("new", "demo", "check", "handout", "collect", "grade", "mark", "export"):
         class_commands.command()(getattr(classroom, name))
     app.add_typer(class_commands, name="class")
 

@@ -52,19 +52,23 @@ def check(
         list[str] | None, Argument(help="Assignment names or files. Default: all.")
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print the results as JSON.")] = False,
-    timeout: Annotated[float, Option(min=1, help="Seconds that one cell may take.")] = 30,
+    timeout: Annotated[float, Option(min=1, help="Seconds of work that one cell may do.")] = 30,
     workspace: Workspace = None,
 ) -> None:
     """Grade your saved exercises. Exits 1 while anything fails."""
     from mrcourse.study import checking, reports
 
-    results = []
-    for work in checking.locate(notebooks or [], workspace):
-        _say(f"Checking {work.path}")
-        result, newly_passed = checking.check(work, timeout, _say)
-        results.append(result)
-        if not as_json:
-            print(reports.check_report(result, newly_passed), flush=True)
+    results, works = [], checking.locate(notebooks or [], workspace)
+    with checking.grader_for(works, timeout, _say) as grader:
+        for work in works:
+            _say(f"Checking {work.path}")
+            result, newly_passed = checking.check(work, grader, _say)
+            results.append(result)
+            if as_json:
+                for reason in result.review_reasons:
+                    _say(f"Note: {reason}.")
+            else:
+                print(reports.check_report(result, newly_passed), flush=True)
     if as_json:
         print(json.dumps([result.as_json() for result in results], indent=2))
     raise Exit(1 if any(result.failures for result in results) else 0)

@@ -1,34 +1,35 @@
-"""What the checker runs in new processes. It is light to import, so that they start fast."""
+"""The task with which the checker tries a pool. It is light to import, so processes start fast."""
 
+import itertools
 import multiprocessing
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-PATIENCE = 10  # seconds; only a job that runs one task at a time waits this long
+GO = "go"
+NAP = 0.005  # seconds
 
 
 class Visit(NamedTuple):
-    task: tuple[str, int]
+    number: int
     process_kind: str  # such as SpawnProcess
-    had_company: bool
-
-
-def results_of(function: Callable[..., Any], calls: list[tuple[Any, ...]]) -> list[Any]:
-    results = (function(*call) for call in calls)
-    return [list(result) if isinstance(result, Iterator) else result for result in results]
 
 
 def where_am_i(task: tuple[str, int]) -> Visit:
-    """The task's path is a folder, in which processes wait until they have seen each other."""
+    """The task's path is a folder, in which a spawned process signs in and waits for the word."""
     folder, kind = Path(task[0]), type(multiprocessing.current_process()).__name__
-    gave_up = folder / "gave up"
-    (folder / str(os.getpid())).touch()
-    deadline = time.monotonic() + PATIENCE
-    while kind == "SpawnProcess" and len(list(folder.iterdir())) < 2:
-        if time.monotonic() > deadline:
-            gave_up.touch()
-        time.sleep(0.005)
-    return Visit(task, kind, not gave_up.exists())
+    if kind == "SpawnProcess":
+        (folder / str(os.getpid())).touch()
+        wait_for(lambda: (folder / GO).exists() or not folder.exists())
+    return Visit(task[1], kind)
+
+
+def wait_for(condition: Callable[[], bool], seconds: float = float("inf")) -> bool:
+    """Count naps and read no clock, so that a pause of the machine uses up no patience."""
+    for naps in itertools.count():
+        if condition() or naps * NAP > seconds:
+            break
+        time.sleep(NAP)
+    return condition()

@@ -1,5 +1,6 @@
 """Score a learner's notebook: the source's tests, run on the learner's own cells.
 
-`check` and class grading both score through `scoring.grade`. This file imports nothing, because
-the process that runs a learner's cells imports it too.
+Three kinds of process take part. The command's own runs `grader`, which makes a `plan` and turns
+the results into a score. The trusted `examiner` runs the tests. The `student_process` runs the
+learner's cells and answers calls. This file imports nothing, because all three import it.
 """

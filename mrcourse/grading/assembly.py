@@ -1,15 +1,12 @@
 """The cells to run: structure and tests from the source, answers from the learner."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass
 
 from nbformat import NotebookNode, v4
 
 from mrcourse.grading.submission import STUB, Cell
-from mrcourse.notebook_files import grade_id, is_answer, is_test
-
-_HIDDEN = re.compile(r"^.*BEGIN HIDDEN TESTS(?s:.*?)END HIDDEN TESTS.*\n?", re.MULTILINE)
+from mrcourse.notebook_files import grade_id, is_answer, is_test, visible_part
 
 
 @dataclass
@@ -34,10 +31,6 @@ def assemble(source: NotebookNode, submitted: list[Cell]) -> Assembly:
         name for name, cell in originals.items() if is_answer(cell) and name not in answers
     ]
     return Assembly(_set_up_first(cells), not_found)
-
-
-def visible_part(code: str) -> str:
-    return _HIDDEN.sub("", code).strip()
 
 
 def _sorted_out(

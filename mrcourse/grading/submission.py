@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from nbformat import NotebookNode
 
@@ -16,12 +17,15 @@ MOST_CELLS = 1000
 MOST_CHARACTERS = 2_000_000  # of code and text
 
 
-class Cell(NamedTuple):
+@dataclass(frozen=True)
+class Cell:
     """All that is taken from a learner's cell. No tag or other mark can affect a grade."""
 
     kind: str
     text: str
     name: str | None = None  # its nbgrader id
+    # Whether it ran without an error for the learner, which can only lead to a review.
+    ran: bool = field(default=False, compare=False)
 
 
 class Unreadable(BadInput):
@@ -77,4 +81,13 @@ def _cell(cell: dict[str, Any]) -> Cell:
     for key in ("metadata", "nbgrader", "grade_id"):
         name = name.get(key) if isinstance(name, dict) else None
     kind = "code" if cell["cell_type"] == "code" else "markdown"
-    return Cell(kind, text.replace("\r\n", "\n"), name if isinstance(name, str) else None)
+    return Cell(
+        kind, text.replace("\r\n", "\n"), name if isinstance(name, str) else None, _ran(cell)
+    )
+
+
+def _ran(cell: dict[str, Any]) -> bool:
+    outputs = cell.get("outputs")
+    if not cell.get("execution_count") or not isinstance(outputs, list):
+        return False
+    return not any(isinstance(output, dict) and "ename" in output for output in outputs)

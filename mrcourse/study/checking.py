@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mrcourse import paths
-from mrcourse.datasets import practice_trips
+from mrcourse.boundary.child import Limits
+from mrcourse.boundary.sandbox import NoSandbox, Sandbox
 from mrcourse.errors import BadInput
-from mrcourse.grading.execution import Limits
-from mrcourse.grading.scoring import Grade, grade
+from mrcourse.grading.grader import Grader, Terms
+from mrcourse.grading.names import as_python
+from mrcourse.grading.newer_syntax import OLDEST, is_newer
+from mrcourse.grading.scoring import Grade
 from mrcourse.grading.submission import Cell, Unreadable, read_cells, recognise
 from mrcourse.notebook_files import read_notebook
 from mrcourse.study import progress
@@ -36,14 +39,47 @@ def locate(names: list[str], workspace: Path | None) -> list[Work]:
     return found
 
 
-def check(work: Work, timeout: float, say: Callable[[str], None]) -> tuple[Grade, set[str]]:
-    """The grade, and the tasks that pass for the first time. The learner's file is only read."""
-    practice_trips()  # now, so that making them never counts against a cell's time
-    result = grade(source_of(work.assignment), work.cells, Limits(timeout), say)
-    for root in work.path.parents:
-        if WorkspaceRecord.exists(root) and work.path == root / exercise_path(work.assignment):
-            return result, progress.remember(root, result, work.cells)
-    return result, result.passed_tasks
+def grader_for(works: list[Work], timeout: float, say: Callable[[str], None]) -> Grader:
+    """Use the sandbox where there is one. Without it, a class's submissions are never run."""
+    classes = [
+        root for work in works for root in work.path.parents if (root / paths.CLASS_MARK).exists()
+    ]
+    try:
+        return Grader(Sandbox(classes), Limits(timeout))
+    except NoSandbox as error:
+        if classes:
+            raise BadInput(f"{classes[0]} is a class folder. {error}") from None
+    for work in works:
+        if not _workspace_of(work):
+            say(f"There is no sandbox here, so {work.path} can do whatever you can do.")
+    return Grader(limits=Limits(timeout))
+
+
+def check(work: Work, grader: Grader, say: Callable[[str], None]) -> tuple[Grade, set[str]]:
+    """Return the grade, and the tasks that pass for the first time. The file is only read."""
+    source = source_of(work.assignment)
+    marks = paths.our_metadata(source)
+    grade = grader.grade(Terms(source, inside=frozenset(marks.get("inside", ()))), work.cells, say)
+    grade.review_reasons += _too_new(work.cells, tuple(marks.get("python", OLDEST)))
+    if root := _workspace_of(work):
+        return grade, progress.remember(root, grade, work.cells)
+    return grade, grade.passed_tasks
+
+
+def _too_new(cells: list[Cell], version: tuple[int, int]) -> list[str]:
+    return [
+        f"{cell.name or 'an added cell'} uses syntax that Python {version[0]}.{version[1]} lacks, "
+        "and a grader may run that. Inside an f-string's braces, use the other kind of quote"
+        for cell in cells
+        if cell.kind == "code" and is_newer(as_python(cell.text), version)
+    ]
+
+
+def _workspace_of(work: Work) -> Path | None:
+    roots = filter(WorkspaceRecord.exists, work.path.parents)
+    return next(
+        (root for root in roots if work.path == root / exercise_path(work.assignment)), None
+    )
 
 
 def _read(path: Path) -> list[Cell]:

@@ -4,11 +4,11 @@ import textwrap
 from pathlib import Path
 
 from mrcourse import paths
+from mrcourse.assignment_folder import read_hints
 from mrcourse.errors import BadInput, suggestion
 from mrcourse.notebook_files import (
     grade_id,
     is_answer,
-    read_hints,
     read_notebook,
     task_of,
     without_markers,
@@ -48,7 +48,9 @@ class Guide:
     def hint(self, task: str, level: int, command: str) -> str:
         """`command` spells how to ask again, with gaps for the assignment, task and level."""
         task = self._named(task)
-        hints = self.tasks[task]["hints"]
+        hints = list(filter(None, [*self.tasks[task]["hints"], self.tasks[task].get("giveaway")]))
+        if not hints:
+            raise BadInput(f"{self.title(task)} comes with no hints.")
         if level not in range(1, len(hints) + 1):
             raise BadInput(f"The hints of this task go from level 1 to level {len(hints)}.")
         text = f"{self.title(task)}\nHint {level} of {len(hints)}:\n{_wrapped(hints[level - 1])}"

@@ -4,12 +4,14 @@ import textwrap
 from itertools import groupby
 
 from mrcourse import paths
-from mrcourse.grading.scoring import Grade, TestResult
+from mrcourse.finding import Finding
+from mrcourse.grading.scoring import Grade
+from mrcourse.notebook_files import task_of
 from mrcourse.study.guides import Guide
 
 
 def check_report(grade: Grade, newly_passed: set[str]) -> str:
-    """Each task's points, with its first failure or, the first time it passes, its explanation."""
+    """Give each task's points, with its first failure or, when it first passes, its explanation."""
     guide = Guide(grade.assignment)
     lines = []
     for task, tests in groupby(grade.tests, key=lambda test: test.task):
@@ -19,10 +21,10 @@ def check_report(grade: Grade, newly_passed: set[str]) -> str:
             lines.append(textwrap.indent(_first_failure(part.failures), "    ") + "\n")
         elif task in newly_passed and guide.explains(task):
             lines.append(textwrap.indent(guide.explanation(task), "    ") + "\n")
-    lines += [f"Note: {doubt}." for doubt in grade.doubts]
+    lines += [f"Note: {reason}." for reason in grade.review_reasons]
     lines.append(f"{grade.assignment}: {grade.score:g} of {grade.max_score:g} automatic points.")
-    if grade.failures and grade.failures[0].task in guide.tasks:
-        lines.append(f"Stuck? {paths.COMMAND} hint {grade.assignment} {grade.failures[0].task}")
+    if (stuck := task_of(next(iter(grade.failures), ""))) in guide.tasks:
+        lines.append(f"Stuck? {paths.COMMAND} hint {grade.assignment} {stuck}")
     elif not grade.failures and guide.explains("written"):
         lines.append(
             "The written answer is not scored here. Compare yours with: "
@@ -31,7 +33,7 @@ def check_report(grade: Grade, newly_passed: set[str]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _first_failure(failures: list[TestResult]) -> str:
-    first, *others = failures
-    also = [other.test for other in others if other.message != first.message]
-    return f"{first.message}" + (f"\nAlso failing: {', '.join(also)}" if also else "")
+def _first_failure(failures: dict[str, Finding]) -> str:
+    first = next(iter(failures.values()))
+    also = [test for test, finding in failures.items() if finding != first]
+    return f"{first}" + (f"\nAlso failing: {', '.join(also)}" if also else "")

@@ -9,7 +9,7 @@ import pytest
 from mrcourse import paths
 from mrcourse.classroom import downloads
 from mrcourse.classroom.collection import collect
-from mrcourse.classroom.receipts import Receipt
+from mrcourse.classroom.timestamps import CollectionNote
 from mrcourse.classroom.roster import read_roster
 from mrcourse.errors import BadInput
 from tests.helpers.classes import NAME, as_bytes, exported, grade_all, notebook, small_class
@@ -73,8 +73,8 @@ def test_canvas(course, as_folder):
         "anon_aB3xZ": work("anon"),
     }
     assert sum("collected " in line or "passed over" in line for line in said) == len(files)
-    assert Receipt.load(course, NAME, "zoë李_102").late
-    assert "a notebook of distance_means" in Receipt.load(course, NAME, "novakeve_105").problem
+    assert CollectionNote.load(course, NAME, "zoë李_102").late
+    assert "a notebook of distance_means" in CollectionNote.load(course, NAME, "novakeve_105").problem
 
 
 def test_moodle_with_and_without_folders(course):
@@ -95,7 +95,7 @@ def test_moodle_with_and_without_folders(course):
         "Jun Li_13": work("one"),
         "Jun Li_14": work("other"),
     }
-    assert "several students" in Receipt.load(course, NAME, "Jun Li_13").doubts[0]
+    assert "several students" in CollectionNote.load(course, NAME, "Jun Li_13").review_reasons[0]
 
 
 @pytest.mark.parametrize("wrapper", ["", "week 1/"])
@@ -110,7 +110,7 @@ def test_a_folder_for_each_student(course, wrapper):
     run(course, {wrapper + name: data for name, data in files.items()} | {"__MACOSX/ada/._x": b""})
     assert filed(course) == {"ada": work("ada"), "ben": work("ben")}
     assert (course.folder("submitted", "ada", NAME) / "timestamp.txt").is_file()
-    assert "may be the later one" in Receipt.load(course, NAME, "ben").doubts[0]
+    assert "may be the later one" in CollectionNote.load(course, NAME, "ben").review_reasons[0]
 
 
 def test_a_roster_names_students_and_shows_who_is_absent(course):
@@ -176,7 +176,7 @@ def test_collecting_again_keeps_every_attempt_and_never_goes_back(course):
     assert [path.read_bytes() for path in course.root.glob("replaced/**/*.ipynb")] == [
         work("first")
     ]
-    assert "kept the earlier attempt" in Receipt.load(course, NAME, "ada_1").doubts[0]
+    assert "kept the earlier attempt" in CollectionNote.load(course, NAME, "ada_1").review_reasons[0]
 
 
 def test_hostile_entries_are_refused_and_cost_nobody_else(course, tmp_path):
@@ -254,7 +254,7 @@ def test_collecting_the_same_file_again_leaves_a_repair_alone(course):
     (course.folder("submitted", "ada", NAME) / FILE).write_bytes(work("mended"))
     run(course, {f"ada/{FILE}": b"{"})
     assert filed(course) == {"ada": work("mended")}
-    assert Receipt.load(course, NAME, "ada").problem is None
+    assert CollectionNote.load(course, NAME, "ada").problem is None
 
 
 def test_a_latest_attempt_that_is_blank_goes_to_review(course):

@@ -11,7 +11,7 @@ import pytest
 
 from mrcourse.classroom import recording
 from mrcourse.classroom.collection import collect
-from mrcourse.classroom.results import Result
+from mrcourse.classroom.notes import GradingNote
 from mrcourse.errors import BadInput, CourseError
 from mrcourse.notebook_files import read_notebook
 from mrcourse.study.guides import source_of
@@ -127,7 +127,7 @@ def test_late_penalties_are_nbgraders_and_follow_later_marks_and_dates(course, t
 
 
 def test_one_command_at_a_time(course):
-    with course.alone(), pytest.raises(CourseError, match="Another command"), course.alone():
+    with course.lock(), pytest.raises(CourseError, match="Another command"), course.alone():
         pass
 
 
@@ -142,7 +142,7 @@ def gradebook_content(course):
 
 
 @pytest.mark.parametrize(
-    "step", [(recording, "_update"), (recording, "file_bytes"), (Result, "save")]
+    "step", [(recording, "_update"), (recording, "file_bytes"), (GradingNote, "save")]
 )
 def test_dying_between_two_writes_changes_nothing(course, monkeypatch, step):
     hand_in(course, "ada", notebook(written="Something else.", rides="pass"))

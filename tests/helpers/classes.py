@@ -15,7 +15,7 @@ from mrcourse.classroom.creation import new_course
 from mrcourse.classroom.export import write_grades
 from mrcourse.classroom.grading import grade_class
 from mrcourse.classroom.pages import write_pages
-from mrcourse.classroom.standings import standings
+from mrcourse.classroom.grade_rows import grade_rows
 from mrcourse.study.guides import source_of
 
 NAME = "keys_and_counts"
@@ -71,7 +71,7 @@ def grade_all(course):
 
 def exported(course):
     out = io.StringIO()
-    write_grades(standings(course), out)
+    write_grades(grade_rows(course), out)
     return {row["student"]: row for row in csv.DictReader(io.StringIO(out.getvalue()))}
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from numbers import Integral
 from typing import Any
 
-from mrcourse.engine.phases import Pair, checked_pairs, emit, shuffle
+from mrcourse.engine.phases import Pair, call_each, checked_pairs, shuffle
 from mrcourse.engine.records.job import Job
 from mrcourse.engine.records.log import Log
 from mrcourse.engine.records.schedule import Liberties
@@ -21,8 +21,10 @@ Groups = dict[Any, list[Any]]
 def map_task(job: Job, partition: bytes, liberties: Liberties, log: Log) -> list[bytes]:
     """Map one partition, and return one parcel of pairs for each reducer."""
     pairs: list[Pair] = []
-    for record in liberties.until_crash(pickle.loads(partition)):
-        emitted = emit(job.mapper, record)
+    records = liberties.until_crash(pickle.loads(partition))
+    returned = call_each(job.mapper, [(record,) for record in records])
+    for record in records:
+        emitted = checked_pairs(next(returned), "mapper")
         pairs += emitted
         log.mapped(record, emitted, pairs)
     groups = shuffle(pairs)
@@ -46,9 +48,11 @@ def reduce_task(job: Job, parcels: list[bytes], liberties: Liberties, log: Log) 
     for _ in range(liberties.combines_in_reduce()):
         combine(job, groups, liberties, log)
     results = {}
-    for key in liberties.until_crash(list(groups)):
-        log.reducing(key, groups[key])
-        results[key] = job.reducer(key, groups.pop(key))
+    calls = liberties.until_crash(list(groups.items()))
+    returned = call_each(job.reducer, calls)
+    for key, _ in calls:
+        log.reducing(key, groups.pop(key))
+        results[key] = next(returned)
         log.reduced(groups, results)
     return results
 
@@ -57,10 +61,11 @@ def combine(job: Job, groups: Groups, liberties: Liberties, log: Log) -> None:
     """One pass of the combiner. It may be given only some of a key's values."""
     if job.combiner is None:
         return
-    for key in list(groups):
-        given, rest = liberties.divided(groups[key])
+    divided = {key: liberties.divided(values) for key, values in groups.items()}
+    returned = call_each(job.combiner, [(key, given) for key, (given, _) in divided.items()])
+    for key, (given, rest) in divided.items():
         log.combining(key, given)
-        pairs = checked_pairs(job.combiner(key, given), "combiner")
+        pairs = checked_pairs(next(returned), "combiner")
         groups[key] = [*values_under(key, pairs), *rest]
         if not groups[key]:
             del groups[key]

@@ -1,0 +1,84 @@
+"""Run a check: on which seeds, and with what said at the end."""
+
+import functools
+import inspect
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from mrcourse.boundary.proxy import Proxy
+from mrcourse.checks.answer import Answer
+from mrcourse.checks.calling import finished
+from mrcourse.checks.failure import CheckFailed, InputIndependentFailure
+from mrcourse.checks.output import capture_output
+
+PUBLIC_SEED = 0
+
+
+@dataclass
+class Grading:
+    """What a grader tells the checks. In a notebook, nothing."""
+
+    seed: int = PUBLIC_SEED
+    shared: Path | None = None
+
+
+grading = Grading()
+
+
+def private_seed() -> int:
+    """Return the class's private seed while grading, and 0 in a notebook."""
+    return grading.seed
+
+
+def check(function: Callable[..., str]) -> Callable[..., None]:
+    """Make a check of a function that raises `CheckFailed`, or returns what it has confirmed.
+
+    A parameter annotated as `Answer` is given one. If there is a parameter `seed`, the function
+    runs with 0, and then, while grading, with the class's private seed. The check itself returns
+    nothing, because nbgrader would take a test cell's value for a score.
+    """
+    signature = inspect.signature(function, eval_str=True)
+
+    @functools.wraps(function)
+    def checked(*args: Any, **kwargs: Any) -> None:
+        given = signature.bind_partial(*args, **kwargs).arguments
+        # An iterator would be used up by the first seed.
+        given = {name: v if isinstance(v, Proxy) else finished(v) for name, v in given.items()}
+        answers = {
+            name: Answer(value)
+            for name, value in given.items()
+            if signature.parameters[name].annotation is Answer
+        }
+        seeds = [{"seed": seed} for seed in dict.fromkeys([PUBLIC_SEED, private_seed()])]
+        try:
+            with capture_output():
+                for seed in seeds if "seed" in signature.parameters.keys() - given else [{}]:
+                    confirmed = function(**given | answers | seed)
+        except CheckFailed as failure:
+            raise _with_visible_cause(failure, list(answers.values())) from None
+        print(f"Passed: {confirmed}")
+
+    checked.is_check = True  # type: ignore[attr-defined]
+    return checked
+
+
+@contextmanager
+def shared_folder() -> Iterator[Path]:
+    """Yield a folder in which to write input files. An answer can read it, even in a sandbox."""
+    with TemporaryDirectory("", "mrcourse-", grading.shared, ignore_cleanup_errors=True) as folder:
+        Path(folder).chmod(0o755)  # the answer may run as another user
+        yield Path(folder)
+
+
+def _with_visible_cause(failure: CheckFailed, answers: list[Answer]) -> CheckFailed:
+    """A slip that spoils everything comes before the check's own cause, and a guess after it."""
+    if isinstance(failure, InputIndependentFailure):
+        return failure
+    causes = [answer.visible_causes() for answer in answers]
+    certain = next((certain for certain, _ in causes if certain), None)
+    possible = next((possible for _, possible in causes if possible), None)
+    return failure.revised(cause=certain).completed(cause=possible)

@@ -1,0 +1,81 @@
+"""Prove an assignment before it goes out: its solution earns every point, and its stub none."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from mrcourse import paths, release
+from mrcourse.assignment_folder import LIST, private_files
+from mrcourse.grading import bank
+from mrcourse.grading.grader import Grader, Terms
+from mrcourse.grading.scoring import Grade
+from mrcourse.grading.submission import parse_cells
+from mrcourse.notebook_files import grade_id, is_test, read_notebook
+
+_ONLY_CHECKS = re.compile(r"(\s*(#.*|check\.\w+\([^()]*\)))+\s*")
+
+
+@dataclass
+class Proof:
+    terms: Terms
+    points: float
+    problems: list[str] = field(default_factory=list)
+
+
+def has_plain_tests(source: Path) -> bool:
+    tests = filter(is_test, read_notebook(source).cells)
+    return not all(_ONLY_CHECKS.fullmatch(test.source) for test in tests)
+
+
+def try_solution(grader: Grader, source: Path, seed: int) -> tuple[Terms, Grade]:
+    """Grade the solution, and so learn which tests can only be run in a student's process."""
+    tests = frozenset(grade_id(c) or "" for c in read_notebook(source).cells if is_test(c))
+    grade = grader.grade(Terms(source, seed, inside=tests), bank.solved(source))
+    return Terms(source, seed, frozenset(grade.passed_inside)), grade
+
+
+def prove(grader: Grader, source: Path, seed: int, with_bank: bool = False) -> Proof:
+    stub = parse_cells(release.released(source)[source.name])  # first, since it refuses leaks
+    terms, solution = try_solution(grader, source, seed)
+    proof = Proof(terms, solution.max_score, list(_lost_points("the solution", solution)))
+    if earned := [t.test for t in grader.grade(terms, stub).tests if t.points and not t.finding]:
+        proof.problems.append(f"the stub, with no answer written, passes {', '.join(earned)}")
+    if kept := [file.relative_to(source.parent).as_posix() for file in private_files(source)]:
+        proof.problems = proof.problems or list(_problems_in_handout(grader, terms))
+        if proof.problems:
+            proof.problems.append(f"if students need {', '.join(kept)}, list that in {LIST}")
+    if with_bank:
+        proof.problems += _problems_in_bank(grader, terms)
+    return proof
+
+
+def _lost_points(who: str, grade: Grade) -> Iterator[str]:
+    for test, finding in grade.failures.items():
+        yield f"{who} fails {test}:\n{textwrap.indent(str(finding), '    ')}"
+    if len(grade.review_reasons) > len(grade.passed_inside):
+        yield f"{who} would go to review: {'; '.join(grade.review_reasons)}"
+
+
+def _problems_in_handout(grader: Grader, terms: Terms) -> Iterator[str]:
+    """Students have no private file, so the tests that they can see must not need one."""
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch, terms.source.stem)
+        for name, content in release.for_handout(terms.source, terms.inside).items():
+            paths.write_file(folder / name, content)
+        theirs = replace(terms, source=folder / terms.source.name)
+        grade = grader.grade(theirs, bank.solved(terms.source))
+    return _lost_points("with only the handout's files, the solution", grade)
+
+
+def _problems_in_bank(grader: Grader, terms: Terms) -> Iterator[str]:
+    entries = bank.read_bank(terms.source)
+    for entry in entries["right"]:
+        grade = grader.grade(terms, bank.solved(terms.source, entry["cells"]))
+        yield from _lost_points(f"the right answer {entry['name']!r}", grade)
+    for entry in entries["wrong"]:
+        grade = grader.grade(terms, bank.wrong_answer(terms.source, entry))
+        if amiss := bank.misjudged(entry, grade):
+            yield f"the wrong answer {entry['name']!r}: {amiss}"

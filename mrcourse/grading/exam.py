@@ -1,0 +1,41 @@
+"""What the examiner is asked to do for one submission, and what it reports of each step."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from mrcourse.boundary.child import Limits
+from mrcourse.boundary.isolation import Isolation
+from mrcourse.boundary.raised import Raised
+from mrcourse.finding import Finding
+
+# A learner's cell runs in their process, a test and a `trusted` cell in ours, and a read-only
+# cell of the course in both.
+Kind = Literal["learner", "course", "trusted", "test"]
+
+
+@dataclass(frozen=True)
+class Step:
+    kind: Kind
+    code: str
+    name: str = ""  # the cell's nbgrader id
+    answers: frozenset[str] = frozenset()  # the names that it takes from the learner's process
+
+
+@dataclass(frozen=True)
+class Exam:
+    source: Path
+    given: list[Path]  # the files that the learner's process may read
+    steps: list[Step]
+    seed: int
+    isolation: Isolation
+    limits: Limits
+    inside: frozenset[str]  # tests that can only be run in the learner's process
+
+
+@dataclass
+class StepResult:
+    output: str = ""
+    errors: list[Raised] = field(default_factory=list)
+    finding: Finding | None = None  # why a test failed
+    passed_inside: bool = False

@@ -1,0 +1,120 @@
+"""Grade notebooks. `check`, `class grade` and `nbgrader autograde` all come through here."""
+
+import pickle
+import queue
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from mrcourse.assignment_folder import given_files
+from mrcourse.boundary.child import Child, Limits, Stopped
+from mrcourse.boundary.isolation import SETTINGS, Isolation, python_running
+from mrcourse.boundary.raised import Raised
+from mrcourse.datasets import practice_trips
+from mrcourse.errors import CourseError
+from mrcourse.finding import Finding
+from mrcourse.grading import examiner
+from mrcourse.grading.assembly import assemble
+from mrcourse.grading.exam import Exam, StepResult
+from mrcourse.grading.notebook_run import STARTUP_SECONDS
+from mrcourse.grading.plan import plan
+from mrcourse.grading.review import has_timed_out, review_reasons
+from mrcourse.grading.scoring import Grade, verdicts
+from mrcourse.grading.submission import Cell
+from mrcourse.notebook_files import read_notebook
+
+Say = Callable[[str], None]
+SELF_STUDY_SEED = 2004
+EXAMINERS_EXTRA_GB = 2
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What a notebook is graded against."""
+
+    source: Path
+    seed: int = SELF_STUDY_SEED
+    inside: frozenset[str] = frozenset()  # tests that can only be run in the learner's process
+
+
+class Grader:
+    """Any number of threads may use one. Each gets an examiner, which is kept for the next."""
+
+    def __init__(self, isolation: Isolation | None = None, limits: Limits | None = None) -> None:
+        self.isolation, self.limits = isolation or Isolation(), limits or Limits()
+        self._idle: queue.SimpleQueue[Child] = queue.SimpleQueue()
+        self._started: list[Child] = []
+        practice_trips()  # now, so that making them never counts against a cell's time
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for child in self._started:
+            child.stop()
+
+    def grade(
+        self, terms: Terms, submitted: list[Cell], say: Say = lambda _: None, patience: float = 1
+    ) -> Grade:
+        """`patience` multiplies the limit on each cell's work."""
+        source = read_notebook(terms.source)
+        assembly = assemble(source, submitted)
+        planned = plan(source, assembly.cells)
+        exam = Exam(
+            source=terms.source,
+            given=given_files(terms.source),
+            steps=[step for step, _ in planned],
+            seed=terms.seed,
+            isolation=self.isolation,
+            limits=replace(self.limits, seconds=patience * self.limits.seconds),
+            inside=terms.inside,
+        )
+        results = list(self._sit(exam, say))
+        run = list(zip(exam.steps, results, strict=True))
+        return Grade(
+            terms.source.stem,
+            tests=verdicts(planned, results),
+            review_reasons=review_reasons(run, submitted, assembly.not_found),
+            cells=assembly.cells,
+            timed_out=has_timed_out(run),
+            passed_inside=[step.name for step, result in run if result.passed_inside],
+        )
+
+    def _sit(self, exam: Exam, say: Say) -> Iterator[StepResult]:
+        child, done = self._examiner(), 0
+        try:
+            child.send(pickle.dumps(exam))
+            while result := _next_result(child, exam.limits):
+                if stop := next((e for e in result.errors if e.kind in Stopped.KINDS), None):
+                    name = exam.steps[done].name or "an added cell"
+                    say(f"{name}: {stop.kind}; going on with the next cell.")
+                done += 1
+                yield result
+        except Stopped as stopped:
+            if not done and stopped.kind == "KernelDied":
+                raise CourseError("The grading process did not start.") from None
+            error = Raised(
+                "KernelDied", f"The process that runs the tests failed ({stopped.kind})."
+            )
+            yield from (StepResult("", [error], Finding(str(error))) for _ in exam.steps[done:])
+        else:
+            self._idle.put(child)
+
+    def _examiner(self) -> Child:
+        with suppress(queue.Empty):
+            if not (child := self._idle.get_nowait()).stopped:
+                return child
+        command = Isolation().command(python_running(examiner.ENTRY), SETTINGS, None, None)
+        limits = replace(self.limits, memory_gb=self.limits.memory_gb + EXAMINERS_EXTRA_GB)
+        self._started.append(child := Child(command, limits, is_trusted=True))
+        return child
+
+
+def _next_result(child: Child, limits: Limits) -> StepResult | None:
+    child.allow(STARTUP_SECONDS + limits.seconds)
+    result = pickle.loads(child.receive())
+    if isinstance(result, CourseError):
+        raise result
+    return result

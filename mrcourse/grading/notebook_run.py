@@ -1,0 +1,147 @@
+"""One run of a learner's cells, seen from outside. It starts again after a crash or a hang."""
+
+import io
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from mrcourse.boundary.child import Stopped
+from mrcourse.boundary.isolation import Launcher
+from mrcourse.boundary.link import Lent, ProcessLink
+from mrcourse.boundary.proxy import Proxy
+from mrcourse.boundary.raised import Raised
+from mrcourse.errors import CourseError
+from mrcourse.grading import student_process
+
+STARTUP_SECONDS = 120
+TIMEOUTS_IN_ALL = 20  # a whole notebook may take this many times a cell's limit
+MOST_STARTS = 40
+
+
+@dataclass
+class LearnerCell:
+    code: str
+    fatal: set[int] = field(default_factory=set)  # statements that ended the process
+    stops: list[Raised] = field(default_factory=list)  # and how they did
+
+
+class NotebookLink(ProcessLink):
+    find_twin: Callable[[Any], Any]
+
+    def twin_of(self, function: Any) -> Any:
+        return self.find_twin(function)
+
+
+class NotebookRun:
+    def __init__(self, launcher: Launcher, cells: list[LearnerCell] | None = None) -> None:
+        self._launcher, self._cells = launcher, [] if cells is None else cells
+        self._link: NotebookLink | None = None
+        self._twin: NotebookRun | None = None
+        self._names: dict[Any, str] = {}  # of the answers, by their references
+        self._done = self._starts = 0
+        self._spent = 0.0
+
+    def run(self, code: str) -> tuple[str, list[Raised]]:
+        """Run one more cell, and return its output and its errors."""
+        self._cells.append(cell := LearnerCell(code))
+        output, errors = self._catch_up()
+        return output, cell.stops + errors
+
+    def ready(self) -> NotebookLink:
+        """Return a link to a process that has run every cell so far."""
+        self._catch_up()
+        assert self._link
+        return self._link
+
+    def begin_test(self) -> NotebookLink:
+        link = self.ready()
+        for run in filter(None, (self, self._twin)):
+            run._allow_one_cell()
+        return link
+
+    def errors_in_test(self) -> list[Raised]:
+        links = (run._link for run in (self, self._twin) if run)
+        return [link.last_raised for link in links if link and link.last_raised]
+
+    def value_of(self, name: str) -> Any:
+        """Fetch plain data, or a proxy for anything else. Raises NameError if there is none."""
+        link = self.ready()
+        results, raised = link.call(student_process.value_of, [(name,)], partial(Proxy, link))
+        link.last_raised = None
+        if raised:
+            raise NameError(f"name {name!r} is not defined", name=name)
+        if isinstance(results[0], Proxy):
+            self._names[results[0].remote_reference()] = name
+        return results[0]
+
+    def stop(self) -> None:
+        for run in (self, self._twin):
+            if run and run._link:
+                run._link.child.stop()
+
+    def _twin_of(self, function: Proxy) -> Any:
+        if not (name := self._names.get(function.remote_reference())):
+            return function
+        self._twin = self._twin or NotebookRun(self._launcher, self._cells)
+        return self._twin.value_of(name)
+
+    def _catch_up(self) -> tuple[str, list[Raised]]:
+        """Run the cells that this process has not. Returns the last one's output and errors."""
+        output, errors = io.StringIO(), []
+        while not self._link or self._link.child.stopped or self._done < len(self._cells):
+            if not self._link or self._link.child.stopped:
+                self._start()
+                continue
+            with redirect_stdout(output := io.StringIO()):
+                errors = self._run_next()
+        return output.getvalue(), errors
+
+    def _run_next(self) -> list[Raised]:
+        assert self._link
+        cell, reached = self._cells[self._done], []
+        self._allow_one_cell()
+        try:
+            call = (cell.code, cell.fatal, Lent(lambda number: reached.append(int(number))))
+            results, raised = self._link.call(student_process.run_cell, [call])
+        except Stopped as stopped:
+            cell.stops.append(Raised(stopped.kind, stopped.message))
+            cell.fatal.update(reached[-1:])
+            cell.code = cell.code if reached else ""
+            return []
+        finally:
+            self._allow_one_cell()
+        self._done += 1
+        reported = results[0] if results and isinstance(results[0], list) else []
+        errors = (raised, *map(Raised.parse, reported[: student_process.MOST_ERRORS]))
+        return [error for error in errors if error]
+
+    def _allow_one_cell(self) -> None:
+        if self._link:
+            self._spent += self._link.child.spent
+            self._link.child.allow(self._launcher.limits.seconds)
+            self._link.begin_afresh()
+        if self._spent > TIMEOUTS_IN_ALL * self._launcher.limits.seconds:
+            raise _out_of_time()
+
+    def _start(self) -> None:
+        self._allow_one_cell()
+        if self._link:
+            self._link.child.stop()
+        if self._starts == MOST_STARTS:
+            raise _out_of_time()
+        self._link = NotebookLink(self._launcher, student_process.ENTRY)
+        self._link.find_twin, self._done, self._starts = self._twin_of, 0, self._starts + 1
+        self._link.child.allow(STARTUP_SECONDS)
+        try:
+            problem: object = self._link.call(student_process.start_shell, [()]).raised
+        except Stopped as stopped:
+            problem = stopped.message
+        if problem:  # our fault, which must never become a learner's zero
+            raise CourseError(f"The grading process did not start: {problem}")
+        self._link.child.allow(self._launcher.limits.seconds)
+
+
+def _out_of_time() -> Stopped:
+    return Stopped("OutOfTime", "The notebook had used up its time before this ran.")

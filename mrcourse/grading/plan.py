@@ -1,0 +1,95 @@
+"""Decide which cells run, in which process, and which names the tests take from the learner."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from nbformat import NotebookNode
+
+from mrcourse.grading.exam import Step
+from mrcourse.grading.names import Names, names_in
+from mrcourse.notebook_files import grade_id, is_answer, is_test
+
+# Class format 1 said each check twice, the second time with that class's seed.
+_SEEDED_REPEAT = re.compile(
+    r"### BEGIN HIDDEN TESTS\ncheck\.\w+\([^()]*seed=(2004|\d{12})\s*\)\n### END HIDDEN TESTS"
+)
+Plan = list[tuple[Step, NotebookNode | None]]  # with the cell that shows each step's output
+
+
+def plan(source: NotebookNode, cells: list[NotebookNode]) -> Plan:
+    """`cells` is the assembled notebook. A test's own code always comes from the source."""
+    steps = list(_steps(source, cells))
+    skipped = _needless_demos([step for step, _ in steps])
+    steps = [(step, cell) for step, cell in steps if step.name not in skipped]
+    answers = _answer_names(source, [step for step, _ in steps])
+    return [(replace(s, answers=a), c) for (s, c), a in zip(steps, answers, strict=True)]
+
+
+def is_demo(step: Step) -> bool:
+    return step.kind == "course" and step.name.endswith("-demo")
+
+
+def _steps(
+    source: NotebookNode, cells: list[NotebookNode]
+) -> Iterator[tuple[Step, NotebookNode | None]]:
+    trusted = _trusted_code_before(source)
+    for cell in cells:
+        name = grade_id(cell) or ""
+        yield from ((Step("trusted", code), None) for code in trusted.get(name, ()))
+        if is_test(cell):
+            yield Step("test", _SEEDED_REPEAT.sub("", cell.source), name), cell
+        elif cell.cell_type == "code":
+            kind = "course" if name and not is_answer(cell) else "learner"
+            yield Step(kind, cell.source, name), cell  # type: ignore[arg-type]
+
+
+def _trusted_code_before(source: NotebookNode) -> dict[str, list[str]]:
+    """A learner can edit unmarked cells, and an answer's imports, so tests use the source's."""
+    before: dict[str, list[str]] = {}
+    waiting: list[str] = []
+    for cell in source.cells:
+        name = grade_id(cell)
+        if cell.cell_type == "code" and (is_answer(cell) or not name):
+            waiting.append(names_in(cell.source).imports if name else cell.source)
+        if name:
+            before[name], waiting = [code for code in waiting if code.strip()], []
+    return before
+
+
+def _needless_demos(steps: list[Step]) -> set[str]:
+    """Demonstrations are slow and carry no points, so one runs only if its names are needed."""
+    others = _together(names_in(step.code) for step in steps if not is_demo(step))
+    needed, needless = set(others.unknown), set()
+    for demo in reversed([step for step in steps if is_demo(step)]):
+        if needed & (names := names_in(demo.code)).bound:
+            needed |= names.unknown - others.bound
+        else:
+            needless.add(demo.name)
+    return needless
+
+
+def _answer_names(source: NotebookNode, steps: list[Step]) -> Iterator[frozenset[str]]:
+    """Yield each step's: those that the source's answers have bound, and none of our cells since.
+
+    So a learner cannot slip in an `np` or an `expected` of their own.
+    """
+    answers = {grade_id(c): names_in(c.source) for c in source.cells if is_answer(c)}
+    ours = _together(names_in(step.code) for step in steps if step.kind != "learner")
+    # A handout has lost its solutions, and with them any names that they bind.
+    is_handout = source.metadata.get("mrcourse", {}).get("released")
+    theirs = set(ours.unknown if is_handout else ())
+    for step in steps:
+        yield frozenset(() if step.kind == "learner" else theirs & ours.read)
+        if step.name in answers:
+            theirs |= answers[step.name].bound - answers[step.name].imported
+        elif step.kind != "learner":
+            theirs -= names_in(step.code).bound
+
+
+def _together(cells: Iterable[Names]) -> Names:
+    bound, read = set[str](), set[str]()
+    for names in cells:
+        bound |= names.bound
+        read |= names.read
+    return Names(bound=frozenset(bound), read=frozenset(read))

@@ -1,0 +1,78 @@
+"""An IPython shell that stands in for a Jupyter kernel, and carries on after a line that fails."""
+
+import ast
+import itertools
+import traceback
+from collections.abc import Callable, Container
+from pathlib import Path
+from typing import Any
+
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from mrcourse.boundary.raised import Raised
+from mrcourse.engine.pickling import CELL_MODULE_PREFIX
+from mrcourse.engine.worker_magic import MAGIC, WorkerCellError
+
+SETTINGS = {"HistoryManager": {"enabled": False}, "InteractiveShell": {"colors": "nocolor"}}
+
+
+def shell() -> "Shell":
+    return Shell.instance() if Shell.initialized() else Shell.instance(config=Config(SETTINGS))
+
+
+class Shell(InteractiveShell):
+    def run_statements(
+        self, code: str, skip: Container[int] = (), reached: Callable[[int], None] = lambda _: None
+    ) -> list[BaseException]:
+        """Run a cell and return its errors. An answer need not suffer for the line before it."""
+        self._skip, self._reached, self._numbers = skip, reached, itertools.count()
+        self._errors: list[BaseException] = []
+        while code:
+            known = len(self._errors)
+            if error := self.run_cell(code, store_history=True).error_before_exec:
+                self._errors.append(error)
+            code = _worker_cell_to_retry(self._errors) if self._errors[known:] else ""
+        return self._errors
+
+    def run_test(self, code: str) -> None:
+        """Run a cell that passes by raising nothing."""
+        exec(compile(self.transform_cell(code), "<test>", "exec"), self.user_ns)
+
+    async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> bool:
+        """IPython calls this for each statement of a cell, and stops if it returns True."""
+        if (number := next(self._numbers)) not in self._skip:
+            self._reached(number)
+            if await super().run_code(code_obj, result, async_=async_) and result:
+                self._errors.append(result.error_in_exec)
+        return False
+
+    def enable_gui(self, gui: Any = None) -> None:
+        """`%matplotlib inline` asks for this, and there is no screen."""
+
+    def showtraceback(self, *args: Any, **kwargs: Any) -> None:
+        """Errors are returned, and not printed."""
+
+    showsyntaxerror = showtraceback
+
+
+def _worker_cell_to_retry(errors: list[BaseException]) -> str:
+    """A %%worker cell runs whole or not at all. Leave out a line that this machine cannot run."""
+    if not Raised.of(errors[0]).lacks:
+        return ""
+    error = errors[-1].__context__ if isinstance(errors[-1], WorkerCellError) else errors[-1]
+    for frame in traceback.extract_tb(error.__traceback__) if error else ():
+        if Path(frame.filename).name.startswith(CELL_MODULE_PREFIX):
+            module = Path(frame.filename).read_text(encoding="utf-8")
+            return _without_statement(module, frame.lineno or 0)
+    return ""
+
+
+def _without_statement(module: str, line: int) -> str:
+    lines = module.split("\n")
+    for statement in ast.parse(module).body:
+        first = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
+        if first <= line <= (last := statement.end_lineno or first):
+            lines[first - 1 : last] = ["#"] * (last - first + 1)
+            return "\n".join([MAGIC, *lines[1:]])
+    return ""

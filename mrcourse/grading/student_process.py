@@ -1,0 +1,39 @@
+"""The process in which a learner's cells run. It holds no test, no seed and no expected value."""
+
+from collections.abc import Callable
+from typing import Any
+
+from mrcourse.boundary import responder
+from mrcourse.boundary.raised import Raised
+from mrcourse.checks.assignments import ChecksAreElsewhere, withhold_checks
+from mrcourse.grading.shell import shell
+
+ENTRY = f"{__name__}:main"
+MOST_ERRORS = 10  # reported for one cell
+
+
+def main() -> None:
+    withhold_checks()
+    responder.serve()
+
+
+def start_shell() -> None:
+    shell()
+
+
+def run_cell(code: str, skip: set[int], reached: Callable[[int], None]) -> list[tuple[str, ...]]:
+    errors = [e for e in shell().run_statements(code, skip, reached) if _is_theirs(e)]
+    return [tuple(Raised.of(error)) for error in errors[:MOST_ERRORS]]
+
+
+def run_test(code: str) -> None:
+    """Only for a test that cannot be judged from outside, and whose pass then needs a review."""
+    shell().run_test(code)
+
+
+def value_of(name: str) -> Any:
+    return shell().user_ns[name]
+
+
+def _is_theirs(error: BaseException) -> bool:
+    return not isinstance(error, ChecksAreElsewhere)

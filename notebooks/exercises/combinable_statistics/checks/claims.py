@@ -1,0 +1,59 @@
+"""The two checks of each statistic: its aggregate, and the claim about its class."""
+
+from mrcourse.checks import Aggregate, Answer, CheckFailed, Split, check, varied_splits
+
+from . import evidence
+from .evidence import Statistic
+from .wish_list import STATISTICS
+
+
+@check
+def equals_serial(name: str, partial: Answer, merge: Answer, finish: Answer, seed: int) -> str:
+    _verified_job(STATISTICS[name], partial, merge, finish, seed)
+    return "equal to serial on every split tried, and repeated values take no room."
+
+
+@check
+def claim_holds(
+    name: str, partial: Answer, merge: Answer, finish: Answer, claim: Answer, seed: int
+) -> str:
+    statistic, claimed = STATISTICS[name], claim()
+    kind = str(getattr(claimed, "kind", None)).strip().upper()
+    if kind not in ("A", "B", "C"):
+        raise CheckFailed(
+            "This is not a claim.",
+            expected='Claim("A"), Claim("B", witness) or Claim("C", witness)',
+            got=repr(claimed),
+        )
+    try:
+        aggregate = _verified_job(statistic, partial, merge, finish, seed)
+    except CheckFailed:
+        raise CheckFailed(
+            "A claim rests on a working partial, merge and finish. Pass the test above first."
+        ) from None
+    if kind == "A":
+        evidence.verify_results_suffice(aggregate, statistic)
+        return "class A. Your partial holds just the finished result, and it merges."
+    evidence.verify_witness(claimed.witness, statistic)
+    if kind == "B":
+        evidence.verify_bounded(aggregate, statistic)
+        return "class B. Your witness rules out A, and your partial stops growing."
+    evidence.verify_unbounded(aggregate, statistic)
+    return (
+        "class C. Your witness rules out A, and the checker found no value that can be forgotten."
+    )
+
+
+def _cases(statistic: Statistic, seed: int) -> list[Split]:
+    alone = [Split([[value]]) for value in statistic.values]
+    extreme = varied_splits([statistic.values[1], *statistic.extremes], 60, seed)
+    return [*alone, *varied_splits(statistic.values, 240, seed), *extreme]
+
+
+def _verified_job(
+    statistic: Statistic, partial: Answer, merge: Answer, finish: Answer, seed: int
+) -> Aggregate:
+    aggregate = Aggregate(partial, merge, finish, statistic.serial, statistic.mistakes)
+    aggregate.verify(_cases(statistic, seed))
+    evidence.verify_repeats_are_free(aggregate, statistic)
+    return aggregate

@@ -1,0 +1,135 @@
+"""Checks for the inverted index."""
+
+import random
+from collections.abc import Iterable
+from itertools import product
+from typing import Any
+
+from mrcourse.checks import (
+    Answer,
+    Function,
+    Mistake,
+    Section,
+    Split,
+    Verbatim,
+    check,
+    compare,
+    plain,
+    show,
+    varied_splits,
+)
+from workers.words import tokenize
+
+from .records import pairs_from
+
+TEXTS = ("taxi", "late taxi", "Late, late bus!", "", "The driver's bus.")
+DOCUMENTS = list(product(("a.txt", "b.txt"), TEXTS))
+NAMES = ("a", "b", "c", *(letter * 2 for letter in "defghijkl"), "memo", "news", "pp", "z")
+
+
+@check
+def index_pairs(index_map: Answer, seed: int) -> str:
+    def emitted(documents: Split) -> list[Any]:
+        advice = "All the words went into one pair. Make one pair for each word."
+        return _tidy(
+            pair for document in documents for pair in pairs_from(index_map, document, advice)
+        )
+
+    def pairs(words: Function = tokenize, pair: Function = lambda *pair: pair) -> Function:
+        return lambda documents: _tidy(
+            pair(w, name) for name, text in documents for w in words(text)
+        )
+
+    compare(
+        [*(Split([[document]]) for document in DOCUMENTS), *varied_splits(DOCUMENTS, 9, seed, 1)],
+        emitted,
+        pairs(),
+        rule="Emit (word, name of the document) for each word that `tokenize` finds. The order and "
+        "repeats of the pairs do not matter, and are not shown.",
+        section=Section.MAP,
+        mistakes=[
+            Mistake(
+                "Key and value are swapped. The key is what you will look up: the word.",
+                pairs(pair=lambda word, name: (name, word)),
+            ),
+            Mistake(
+                "This is word count's mapper. The value should say where the word is.",
+                pairs(pair=lambda word, name: (word, 1)),
+            ),
+            Mistake("`split` keeps capitals and punctuation. Use `tokenize`.", pairs(str.split)),
+            Mistake(
+                "`split` keeps punctuation. Use `tokenize`.",
+                pairs(lambda text: text.lower().split()),
+            ),
+            Mistake(
+                "A loop over a string gives its letters. Loop over `tokenize(text)`.", pairs(list)
+            ),
+            Mistake(
+                "The `return` is inside the loop, so only the first word comes out.",
+                pairs(lambda text: tokenize(text)[:1]),
+            ),
+        ],
+        legend="each document as (name, text)",
+    )
+    return "each word is paired with the name of its document."
+
+
+def _tidy(pairs: Iterable[Any]) -> list[str]:
+    """The order of the pairs, and their repeats, make no difference to an index."""
+    return sorted({Verbatim(show(plain(pair))) for pair in pairs})
+
+
+@check
+def index_has_no_repeats(index_reduce: Answer, seed: int) -> str:
+    names = _alphabetical_names(seed)
+    chosen = random.Random(seed).sample(names, 3)
+    _verify_index(index_reduce, names, [[name] * copies for name in chosen for copies in (1, 2, 6)])
+    return "a document is listed once, however often it uses the word."
+
+
+@check
+def index_is_sorted(index_reduce: Answer, seed: int) -> str:
+    names, rng = _alphabetical_names(seed), random.Random(seed)
+    # With this many names, a set's own order is never alphabetical by luck.
+    _verify_index(index_reduce, names, [rng.sample(names, size) for size in (2, 3, 6, 16, 16)])
+    return "the names come out in alphabetical order, whatever order they arrive in."
+
+
+def _alphabetical_names(seed: int) -> list[str]:
+    return [f"{name}{seed % 100 or ''}.txt" for name in NAMES]
+
+
+def _verify_index(index_reduce: Answer, alphabetical: list[str], inputs: list[list[str]]) -> None:
+    """The names are made in order, so the check needs no working reducer of its own."""
+
+    def entry(names: Split) -> list[str]:
+        return [name for name in alphabetical if name in names]
+
+    compare(
+        [Split([names]) for names in inputs],
+        lambda names: index_reduce("taxi", list(names)),
+        entry,
+        rule='For the word "taxi" and these names, return a sorted list with each name once.',
+        section=Section.REDUCE,
+        mistakes=[
+            Mistake("Repeats are kept. A word can occur twice in one document.", sorted),
+            Mistake("The names are left as they arrived, and the shuffle promises no order.", list),
+            Mistake(
+                "The repeats are gone, but the names are not sorted.",
+                lambda names: list(dict.fromkeys(names)),
+            ),
+            Mistake(
+                "A set has no order. Sort last, after the set is made.",
+                lambda names: list(set(names)),
+            ),
+            Mistake("This is a set, which has no order. `sorted` makes a list of it.", set),
+            Mistake(
+                "`.sort()` works in place and returns None. `sorted` returns the list.",
+                lambda names: None,
+            ),
+            Mistake(
+                "Return the value alone. The job puts it under its key.",
+                lambda names: ("taxi", entry(names)),
+            ),
+        ],
+    )

@@ -1,0 +1,161 @@
+"""Checks for the total that counts each task once, whenever its keeper crashes."""
+
+import random
+from itertools import count
+
+from mrcourse.checks import (
+    Answer,
+    CheckFailed,
+    Function,
+    Lent,
+    Mistake,
+    Section,
+    check,
+    plain,
+    same,
+    show,
+)
+from mrcourse.checks.disk import Disk
+from mrcourse.engine import Job, Schedule, run_job
+from mrcourse.engine.records.attempts import Outcome
+
+from .story import Story
+
+MOST_FILES = 3
+TASKS = 12
+_TWICE = Mistake(
+    "A task was added twice. The disk must say which tasks are in the total, and your code must "
+    'recognise them there. In JSON, the key 1 comes back as "1".'
+)
+_TWO_STEPS = Mistake(
+    "The disk is changed in two steps, and a crash fell between them. The total and the note that "
+    "a task is done must change together, in one rename, with nothing deleted first."
+)
+_IN_MEMORY = Mistake(
+    "Nothing reached the disk. A variable outside it dies with the coordinator, and here it "
+    "remembers earlier tests."
+)
+_HALF_WRITTEN = Mistake("A half-written file is read as if it were whole.", section=Section.ATOMIC)
+_LOST = Mistake(
+    "A new task was not added. Tell tasks apart by their numbers alone, and see that the new "
+    "version of a file really replaces the old one."
+)
+
+
+@check
+def ledger_ignores_duplicates(add_once: Answer, read_total: Answer, seed: int) -> str:
+    _replay(add_once, read_total, [0, 1, 1, 0, 2], seed)
+    for number in range(seed % 1000, seed % 1000 + 4):
+        try:
+            _replay(add_once, read_total, _arrivals(Schedule(number)), seed)
+        except CheckFailed as failure:
+            origin = f"This order of reports comes from {Schedule(number)}"
+            raise failure.revised(steps=[*failure.finding.steps, origin]) from None
+    return "a task that reports again, however late, is counted once."
+
+
+@check
+def ledger_survives_crashes(add_once: Answer, read_total: Answer, seed: int) -> str:
+    _try_every_crash(add_once, read_total, seed)
+    return "whenever a call crashes, the total is sound, and the retry counts its task once."
+
+
+@check
+def ledger_stays_tidy(add_once: Answer, read_total: Answer, seed: int) -> str:
+    _try_every_crash(add_once, read_total, seed)
+    for moment in count():
+        ledger = _Ledger(add_once, read_total, seed)
+        ledger.add(0)
+        crashes = [ledger.story.attempt("", ledger.work(task), moment) for task in range(1, TASKS)]
+        _verify_few(ledger.story.files)
+        if not any(crashes):
+            break
+    return f"it survives crashes with no more than {MOST_FILES} files."
+
+
+def _verify_few(files: dict[str, str]) -> None:
+    if len(files) > MOST_FILES:
+        raise CheckFailed(
+            f"The total is right, but {TASKS} tasks that may crash can leave {len(files)} files.",
+            f"at most {MOST_FILES}",
+            show(sorted(files)),
+            cause=Mistake("Keep everything in one file, and always use the same draft for it."),
+        )
+
+
+def _arrivals(schedule: Schedule) -> list[int]:
+    """The tasks whose attempts get as far as writing, in the order in which they do."""
+    partitions = [[0] * (1 + task * 7 % 5) for task in range(TASKS)]
+    trace = run_job(Job(lambda record: [], lambda key, values: None), partitions, schedule)
+    wrote = [attempt for attempt in trace.maps if attempt.outcome != Outcome.CRASHED_EARLY]
+    return [int(attempt.task.split()[1]) for attempt in sorted(wrote, key=lambda a: a.end)]
+
+
+def _replay(add_once: Answer, read_total: Answer, tasks: list[int], seed: int) -> "_Ledger":
+    ledger = _Ledger(add_once, read_total, seed)
+    with ledger.story.told(Section.ONE_ATTEMPT):
+        ledger.verify()
+        for task in tasks:
+            ledger.add(task)
+    return ledger
+
+
+def _try_every_crash(add_once: Answer, read_total: Answer, seed: int) -> None:
+    _replay(add_once, read_total, [0, 1, 0, 2, 3], seed)
+    # The tasks before the one that crashes, and those between the crash and its retry.
+    for before, between in (([], []), ([0], []), ([0], [2]), ([1], [])):
+        for moment in count():
+            ledger = _replay(add_once, read_total, before, seed)
+            try:
+                with ledger.story.told(Section.ATOMIC):
+                    crashed = ledger.add(1, moment)
+                    for task in (*between, 1, 3):
+                        ledger.add(task)
+            except CheckFailed as failure:
+                cause = _HALF_WRITTEN if ledger.story.crashed_in_a_write else _TWO_STEPS
+                raise failure.revised(cause=cause) from None
+            if not crashed:
+                break
+
+
+class _Ledger:
+    def __init__(self, add_once: Answer, read_total: Answer, seed: int) -> None:
+        self.story, self._add, self._read = Story(), add_once, read_total.elsewhere()
+        add_once.result_is_used = False
+        amounts = random.Random(seed).sample(range(100, 1000, 10), TASKS)
+        self._amounts = [*amounts[:2], amounts[0], *amounts[3:]]  # two tasks may report the same
+        self._done: set[int] = set()
+        self._in_doubt: set[int] = set()
+
+    def work(self, task: int) -> Function:
+        return lambda disk: self._add(disk, task, self._amounts[task])
+
+    def add(self, task: int, crash_at: int | None = None) -> bool:
+        call = f"{self._add.name}(disk, {task}, {self._amounts[task]})"
+        crashed = self.story.attempt(call, self.work(task), crash_at)
+        (self._in_doubt if crashed else self._done).add(task)
+        self.verify()
+        return crashed
+
+    def verify(self) -> None:
+        """A call that crashed may have counted its task or not, until it is retried."""
+        choices = (self._done, self._done | self._in_doubt)
+        allowed = sorted({sum(self._amounts[task] for task in tasks) for tasks in choices})
+        files = dict(self.story.files)
+        total = plain(self._read(Lent(Disk(files))))
+        if files != self.story.files:
+            raise CheckFailed(f"`{self._read.name}` changed the disk, and it must only read.")
+        if not any(same(number, total) for number in allowed):
+            raise CheckFailed(
+                f"`{self._read.name}` gives the wrong total.",
+                " or ".join(map(str, allowed)),
+                show(total),
+                cause=self._cause(total, allowed[-1]),
+            )
+
+    def _cause(self, total: object, most: int) -> Mistake | None:
+        if not isinstance(total, int | float):
+            return None
+        if not self.story.files:
+            return _IN_MEMORY
+        return _TWICE if total > most else _LOST

@@ -1,0 +1,104 @@
+"""Checks for the distinct count. They judge its error and its size, and not how it works."""
+
+import random
+from typing import Any
+
+from mrcourse.checks import (
+    Aggregate,
+    Answer,
+    CheckFailed,
+    Mistake,
+    Section,
+    Split,
+    check,
+    is_number,
+    show,
+    varied_splits,
+)
+from mrcourse.checks.repeatable import verify_same_everywhere
+
+from .size import verify_small
+
+KEPT = 400
+ERROR = 0.25  # five times the typical error, so that no right answer fails by bad luck
+PLANES = ("N1", "N2", "N3", "N4", "N5", "N6")
+
+
+@check
+def smallest_is_exact_for_few(partial: Answer, merge: Answer, finish: Answer, seed: int) -> str:
+    aggregate = _aggregate(partial, merge, finish)
+    aggregate.verify(varied_splits(PLANES, 100, seed))
+    _verify_estimate(aggregate, KEPT - 1, seed, error=0)
+    verify_same_everywhere(partial, [(list(PLANES),)], Section.PARTITIONER)
+    return f"below {KEPT} different items the count is exact, on any split and in any process."
+
+
+@check
+def smallest_estimates_many(partial: Answer, merge: Answer, finish: Answer, seed: int) -> str:
+    for distinct in (1500, 9000):
+        _verify_estimate(_aggregate(partial, merge, finish), distinct, seed, ERROR)
+    return "thousands of items, repeated across partitions, are estimated well."
+
+
+@check
+def smallest_is_small(partial: Answer, merge: Answer, finish: Answer, seed: int) -> str:
+    aggregate = _aggregate(partial, merge, finish)
+    cause = f"Both the partial and the merge must cut the hashes down to {KEPT}."
+    [sketch] = aggregate.partials([_items(6000, seed)])
+    verify_small(sketch, "one partition of 6,000 items", cause)
+    verify_small(_verify_estimate(aggregate, 9000, seed, ERROR), "9,000 items", cause)
+    return "neither a partial nor a merged sketch grows with the data."
+
+
+def _aggregate(partial: Answer, merge: Answer, finish: Answer) -> Aggregate:
+    repeats = Mistake(
+        "A repeated item is counted again. Keep each hash once.", len, section=Section.DISTINCT
+    )
+    return Aggregate(
+        partial,
+        merge,
+        finish,
+        lambda items: len(set(items)),
+        mistakes=[repeats],
+        one_partition_rule=f"With fewer than {KEPT} different items, the count must be exact.",
+    )
+
+
+def _items(distinct: int, seed: int) -> list[str]:
+    return [f"N{seed % 1000}-{number}" for number in range(distinct)]
+
+
+def _verify_estimate(aggregate: Aggregate, distinct: int, seed: int, error: float) -> Any:
+    """Returns the last sketch, which is a merged one."""
+    items = random.Random(seed).sample(_items(distinct, seed), distinct)
+    # The layouts get harder one step at a time, so the first to fail points to the fault.
+    for layout, partitions, cause in (
+        ("in one partition", [items], None),
+        ("each three times in one partition", [items * 3], _repeats_kept_by("partial")),
+        (
+            "each in two partitions",
+            [items[n % 6 :: 6] for n in range(12)],
+            _repeats_kept_by("merge"),
+        ),
+    ):
+        [whole] = aggregate.wholes(Split(partitions))
+        estimate = aggregate.result_elsewhere(whole, items[0])
+        if not (is_number(estimate) and abs(estimate - distinct) <= error * distinct):
+            raise CheckFailed(
+                f"The count of {distinct:,} different items, {layout}, is too far off.",
+                f"{distinct:,}" + (f", give or take {error:.0%}" if error else " exactly"),
+                show(estimate),
+                cause=cause or (_UNSCALED if is_number(estimate) and estimate < 1 else _NO_FORMULA),
+                section=Section.SKETCHES,
+            )
+    return whole
+
+
+def _repeats_kept_by(step: str) -> Mistake:
+    return Mistake(f"The {step} must remove repeats first, and then keep the {KEPT} smallest.")
+
+
+_UNSCALED = Mistake("A hash is a whole number. Divide it by 2**64 to get a share of the range.")
+_NO_FORMULA = Mistake(
+    f"A full sketch needs the formula, with the largest of the {KEPT} smallest hashes."
+)
