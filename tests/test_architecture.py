@@ -18,7 +18,7 @@ LAYERS = [
     {"release", "files"},
     {"notebook_files"},
     {"paths"},
-    {"errors", "capped_text", "plain_text"},
+    {"errors", "capped_text", "plain_text", "summary_worker"},
 ]
 
 
@@ -42,6 +42,12 @@ def test_workers_stand_alone():
     assert list(imported_by(paths.WORKERS / "__init__.py")) == []
     for path in paths.WORKERS.glob("*.py"):
         assert not any(name.startswith("mrcourse") for name in imported_by(path)), path
+
+
+def test_the_summary_worker_stands_alone():
+    for path in (paths.ROOT / "mrcourse" / "summary_worker").glob("*.py"):
+        ours = [name for name in imported_by(path) if name.startswith(("mrcourse", "workers"))]
+        assert all(name.startswith("mrcourse.summary_worker.") for name in ours), path
 
 
 def test_a_spawned_process_imports_nothing_heavy_on_our_account():

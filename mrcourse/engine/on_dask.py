@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from distributed import Client, LocalCluster, UploadFile
 
-from mrcourse.engine.shipping import LOOPBACK, zip_workers
+from mrcourse.engine.shipping import LOOPBACK, SHIPPED_PACKAGES, zip_workers
 from mrcourse.errors import BadInput
 
 PATIENCE = 10  # seconds, for a scheduler to answer and to have a worker
@@ -64,17 +64,18 @@ def _connected(address: str) -> Iterator[Client]:
 
 
 def ship_workers(client: Client) -> None:
-    """Send `workers` to every worker, also to those that join later."""
+    """Send our code to every worker, also to those that join later."""
+    prefixes = tuple(f"{package.__name__}." for package in SHIPPED_PACKAGES)
 
-    def forget_earlier_copy() -> None:  # nested, so that Dask sends its code and not its name
-        for name in [name for name in sys.modules if name.partition(".")[0] == "workers"]:
+    def unload_earlier_copy() -> None:  # nested, so that Dask sends its code and not its name
+        for name in [name for name in sys.modules if f"{name}.".startswith(prefixes)]:
             del sys.modules[name]
 
     with TemporaryDirectory() as folder:
         archive = str(zip_workers(Path(folder)))
-        client.run(forget_earlier_copy)
+        client.run(unload_earlier_copy)
         if client.run_on_scheduler(os.getpid) == os.getpid():  # it has our own copy already
             client.register_plugin(UploadFile(archive), name="mrcourse-workers")
         else:  # a scheduler unpickles tasks too
-            client.run_on_scheduler(forget_earlier_copy)
+            client.run_on_scheduler(unload_earlier_copy)
             client.upload_file(archive)

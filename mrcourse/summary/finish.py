@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 
 from mrcourse.errors import BadInput
-from workers.summary import Columns, Partial, blank, gather
-from workers.summary_columns import as_numpy
+from mrcourse.summary_worker.columns import as_numpy
+from mrcourse.summary_worker.partials import Columns, Partial, blank, gather
 
 Number = int | float
 

@@ -14,8 +14,8 @@ from mrcourse.engine.engines import Engine
 from mrcourse.errors import BadInput
 from mrcourse.summary.finish import Group, finish
 from mrcourse.summary.sources import DecimalMark, Source, open_sources
-from workers import summary as worker
-from workers.summary_columns import BadValue
+from mrcourse.summary_worker import partials as worker
+from mrcourse.summary_worker.columns import BadValue
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -11,7 +11,7 @@ from mrcourse.errors import BadInput
 from mrcourse.files.columns import find_column
 from mrcourse.files.csv_file import CsvFile
 from mrcourse.files.parquet import read_footer
-from workers.summary import Task
+from mrcourse.summary_worker.partials import Task
 
 DecimalMark = Literal["point", "comma"] | None
 PARQUET_SUFFIXES = (".parquet", ".parq", ".pq")

@@ -13,7 +13,7 @@ from mrcourse.errors import CourseError
 from mrcourse.summary.finish import Group
 from mrcourse.summary.keys import standard_keys
 from mrcourse.summary.sources import Source
-from workers.summary_columns import key_text
+from mrcourse.summary_worker.columns import key_text
 
 # DuckDB's sums round, and their error grows with the sum of magnitudes, not with the sum.
 TOLERANCE = 1e-9

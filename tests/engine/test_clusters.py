@@ -1,13 +1,17 @@
 """The unchanged workers on Dask, Spark and Hadoop. Every server here listens on 127.0.0.1."""
 
+import importlib.util
 import json
 import os
 import site
 import socket
 import subprocess
 import sys
+import sysconfig
+import venv
 from collections import Counter
 from contextlib import contextmanager
+from pathlib import Path
 
 import psutil
 import pyarrow as pa
@@ -16,8 +20,20 @@ import pytest
 
 from mrcourse import paths
 from mrcourse.datasets import practice_lines, practice_trips
-from mrcourse.engine import Job, Schedule, java, on_dask, opened, run, run_job, split_into
+from mrcourse.engine import (
+    Job,
+    Schedule,
+    java,
+    map_tasks,
+    on_dask,
+    on_spark,
+    opened,
+    run,
+    run_job,
+    split_into,
+)
 from mrcourse.engine.hadoop import hadoop_word_count
+from mrcourse.engine.shipping import zip_workers
 from mrcourse.errors import BadInput
 from mrcourse.summary import summarize
 from tests.helpers.support import PATIENCE, assert_refused, mrcourse, wait_until
@@ -63,20 +79,40 @@ def closed_port():
 
 
 @pytest.fixture
-def foreign_cluster(tmp_path):
-    """A scheduler and two workers that have our libraries, but not the course."""
-    # -S skips the .pth file that puts this checkout on the path.
-    settings = os.environ | {"PYTHONPATH": os.pathsep.join(site.getsitepackages())}
-    python, card = [sys.executable, "-S", "-P"], tmp_path / "scheduler.json"
-    trial = subprocess.run([*python, "-c", "import workers"], env=settings, capture_output=True)
-    assert b"No module named 'workers'" in trial.stderr
+def bare_python(tmp_path):
+    """Make a Python that has our libraries, but not the course."""
+    venv.create(folder := tmp_path / "bare", symlinks=os.name != "nt")
+    python = folder / ("Scripts" if os.name == "nt" else "bin") / "python"
+    packages = Path(sysconfig.get_path("purelib", "venv", {"base": folder}))
+    # Python does not follow the .pth files in those folders, one of which names this checkout.
+    (packages / "libraries.pth").write_text("\n".join(site.getsitepackages()), encoding="utf-8")
+    for package in ("mrcourse", "workers"):
+        trial = subprocess.run([python, "-P", "-c", f"import {package}"], capture_output=True)
+        assert f"No module named '{package}'".encode() in trial.stderr
+    return python
+
+
+def assert_only_shipped_code_is_there(cluster):
+    def find(name):  # nested, so that its code is sent and not its name
+        spec = importlib.util.find_spec(name)
+        return spec and spec.origin
+
+    names = ["workers.taxi", "mrcourse.summary_worker.partials", "mrcourse.engine"]
+    lesson_worker, summary_worker, engine = map_tasks(find, names, engine=cluster)
+    assert "mrcourse_workers.zip" in lesson_worker
+    assert "mrcourse_workers.zip" in summary_worker
+    assert engine is None
+
+
+@pytest.fixture
+def foreign_cluster(bare_python, tmp_path):
+    """Start a Dask scheduler and two workers that do not have the course."""
+    python, card = [bare_python, "-P"], tmp_path / "scheduler.json"
     shared = ["--host=127.0.0.1", "--dashboard-address=127.0.0.1:0", "--no-dashboard"]
     shared += [f"--scheduler-file={card}"]
     roles = [["scheduler", "--port=0"], *[["worker", "--no-nanny", "--nthreads=1"]] * 2]
     commands = ([*python, "-m", "dask", *role, *shared] for role in roles)
-    started = [
-        subprocess.Popen(c, env=settings, cwd=tmp_path, stderr=subprocess.DEVNULL) for c in commands
-    ]
+    started = [subprocess.Popen(c, cwd=tmp_path, stderr=subprocess.DEVNULL) for c in commands]
     try:
         wait_until(lambda: card.exists() and card.read_text().strip().endswith("}"))
         address = json.loads(card.read_text())["address"]
@@ -126,10 +162,36 @@ def test_an_existing_dask_cluster_is_sent_the_workers_and_may_lose_one(foreign_c
         return taxi.map_partition(task)
 
     with opened("dask", address=address) as cluster:
+        assert_only_shipped_code_is_there(cluster)
         totals = run(die_on_one_worker, tasks, taxi.merge_partials, engine=cluster)
         assert listening_addresses() == {"127.0.0.1"}
     assert processes[0].wait(PATIENCE) != 0
     assert totals.equals(run(taxi.map_partition, tasks, taxi.merge_partials, engine="serial"))
+
+
+@slow
+@spark
+def test_spark_executors_without_the_course_are_sent_the_workers(bare_python, files, monkeypatch):
+    java.java_gateway()  # first, so that only the executors get the other Python
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "executable", str(bare_python))
+        context = on_spark.start_spark("local[2]")
+    context.environment["PYTHONSAFEPATH"] = "1"  # or they would import from the current folder
+    with context, on_spark._OneJobForEachCall(context) as cluster:
+        assert_only_shipped_code_is_there(cluster)
+        ours = summarize(files, "k", "v", engine=cluster)
+    assert repr(ours) == repr(summarize(files, "k", "v", engine="serial"))
+
+
+def test_the_zip_replaces_an_installed_summary_worker_and_hides_nothing_else(tmp_path):
+    code = (
+        "import sys; sys.path.insert(0, sys.argv[1]); from mrcourse import engine, summary_worker\n"
+        "print(engine.__file__, summary_worker.__file__, sep='\\n')"
+    )
+    command = [sys.executable, "-X", "utf8", "-c", code, archive := zip_workers(tmp_path)]
+    engine, summary_worker = subprocess.check_output(command, encoding="utf-8").splitlines()
+    assert Path(engine).is_relative_to(paths.ROOT)
+    assert Path(summary_worker).is_relative_to(archive)
 
 
 @slow

@@ -13,14 +13,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from mrcourse.engine import SpawnPool
 from mrcourse.errors import BadInput, CourseError
 from mrcourse.summary import job, summarize
 from mrcourse.summary.finish import finish
+from mrcourse.summary_worker import partials as worker
+from mrcourse.summary_worker.kernels import BLOCK
 from tests.helpers.support import assert_refused, mrcourse
-from workers import summary as worker
-from workers.summary_kernels import BLOCK
 
 NAN = math.nan
+LOADED_MODULES = "list(__import__('sys').modules)"
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 
 
@@ -270,6 +272,17 @@ def test_a_row_group_is_read_in_batches(parquet, monkeypatch):
     whole = groups(file)
     monkeypatch.setattr(worker, "BATCH_ROWS", 7)
     assert groups(file) == whole
+
+
+def test_a_spawned_process_imports_only_the_worker(parquet):
+    file = parquet([1, 9], [0.5, 2.5])
+    with SpawnPool(1) as pool:
+        before = set(pool.submit(eval, LOADED_MODULES).result())
+        summarize([file], "k", "v", engine=pool)
+        added = set(pool.submit(eval, LOADED_MODULES).result()) - before
+    ours = {name for name in added if name.startswith("mrcourse")}
+    assert {name.split(".")[1] for name in ours} == {"summary_worker"}
+    assert {"pandas", "pyarrow.compute"}.isdisjoint(before | added)
 
 
 def test_numeric_parquet_never_imports_pandas(parquet):

@@ -80,7 +80,7 @@ def numbers_in(values: pa.Array, codes: np.ndarray) -> Iterator[Numbers]:
 def _numeric(values: pa.Array) -> tuple[pa.Array, ...]:
     if pa.types.is_integer(values.type) or pa.types.is_floating(values.type):
         return (values,)
-    from workers.summary_text import parse_numbers  # slow to import, and seldom needed
+    from mrcourse.summary_worker.text import parse_numbers  # slow to import, and seldom needed
 
     return parse_numbers(values.cast(pa.string()))
 

@@ -14,8 +14,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from workers import summary_kernels as kernels
-from workers.summary_columns import Numbers, as_arrow, encode, key_text, numbers_in, taken
+from mrcourse.summary_worker import kernels
+from mrcourse.summary_worker.columns import Numbers, as_arrow, encode, key_text, numbers_in, taken
 
 DIGIT_BITS = 30  # leaves room in 64 bits for 2**32 rows of one key
 BATCH_ROWS = 2**20  # however large a row group is, no more of it is in memory
