@@ -16,14 +16,16 @@ class Changes:
     added: list[str] = field(default_factory=list)
     updated: list[str] = field(default_factory=list)
     outdated: list[str] = field(default_factory=list)  # changed by the learner and by the course
+    removed: list[str] = field(default_factory=list)
 
 
 def refresh(root: Path, data: Path | None) -> Changes:
     """Make the workspace, or bring it up to date."""
     _refuse_course_folder(root)
-    record, changes = WorkspaceRecord.load(root), Changes()
-    for name, content in student_files():
-        theirs = _digest((root / name).read_bytes()) if (root / name).exists() else None
+    record, files = WorkspaceRecord.load(root), dict(student_files())
+    changes = Changes(removed=_remove_retired(root, record, files))
+    for name, content in files.items():
+        theirs = _file_digest(root / name)
         given, latest = record.given.get(name), _digest(content)
         if theirs not in (None, given, latest):
             if given != latest:
@@ -36,6 +38,16 @@ def refresh(root: Path, data: Path | None) -> Changes:
     record.data = str(data) if data else None
     record.save(root)
     return changes
+
+
+def _remove_retired(root: Path, record: WorkspaceRecord, files: dict[str, bytes]) -> list[str]:
+    """Delete the files that the course no longer has, unless the learner changed them."""
+    retired = [name for name in record.given if name not in files]
+    unchanged = [name for name in retired if _file_digest(root / name) == record.given[name]]
+    for name in unchanged:
+        (root / name).unlink()
+        del record.given[name]
+    return unchanged
 
 
 def reset(root: Path, wanted: str) -> tuple[Path, Path | None]:
@@ -72,6 +84,10 @@ def _refuse_course_folder(root: Path) -> None:
     own_folders = (paths.NOTEBOOKS, paths.WORKERS, paths.ROOT / "mrcourse")
     if root == paths.ROOT or any(map(root.is_relative_to, own_folders)):
         raise BadInput(f"{root} is part of the course itself. Name another folder, such as work.")
+
+
+def _file_digest(path: Path) -> str | None:
+    return _digest(path.read_bytes()) if path.is_file() else None
 
 
 def _digest(content: bytes) -> str:

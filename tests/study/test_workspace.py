@@ -1,3 +1,10 @@
+import io
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+
 import nbformat
 import pyarrow.parquet as pq
 import pytest
@@ -10,6 +17,9 @@ from mrcourse.study import workspace
 from mrcourse.study.record import RECORD
 from tests.helpers.server import jupyter_server
 from tests.helpers.support import assert_refused, mrcourse, write_notebook
+
+OLD_RELEASE = "1ae02a0"
+spark = pytest.mark.spark
 
 
 @pytest.fixture
@@ -30,6 +40,7 @@ def test_a_new_workspace_has_everything_but_outputs_and_solutions(tmp_path):
         assert "BEGIN" not in path.read_text(encoding="utf-8")
     assert (root / "workers/taxi.py").read_bytes() == (paths.WORKERS / "taxi.py").read_bytes()
     assert not list(root.rglob("*.toml"))
+    assert not list(root.glob("workers/summary*"))
     assert "0 files added, 0 updated" in mrcourse("start", root, "--no-launch").stderr
 
 
@@ -45,6 +56,62 @@ def test_an_update_adds_what_is_new_and_spares_what_was_changed(tmp_path, course
     assert workspace.refresh(tmp_path, None).outdated == ["workers/a.py"]
     workspace.reset(tmp_path, "a")
     assert workspace.refresh(tmp_path, None) == workspace.Changes()
+
+
+def test_a_retired_file_is_removed_unless_it_was_changed(tmp_path, course):
+    workspace.refresh(tmp_path, None)
+    (tmp_path / "workers/a.py").write_bytes(b"mine")
+    (tmp_path / "workers/own.py").write_bytes(b"b1")
+    (tmp_path / "notebooks/01_one.ipynb").unlink()
+    course.clear()
+    assert workspace.refresh(tmp_path, None) == workspace.Changes(removed=["workers/b.py"])
+    assert not (tmp_path / "workers/b.py").exists()
+    (tmp_path / "workers/b.py").write_bytes(b"b1")  # put back by the learner, so it is theirs
+    assert workspace.refresh(tmp_path, None) == workspace.Changes()
+    kept = {path.name: path.read_bytes() for path in tmp_path.glob("workers/*")}
+    assert kept == {"a.py": b"mine", "b.py": b"b1", "own.py": b"b1"}
+
+
+@pytest.fixture
+def old_workspace(tmp_path):
+    """Make a workspace with the last release that copied the summary worker into it."""
+    command = ["git", "-C", paths.ROOT, "archive", "--format=zip", OLD_RELEASE]
+    archive = shutil.which("git") and subprocess.run(command, capture_output=True).stdout
+    if not archive:
+        pytest.skip(f"this copy has no git history back to {OLD_RELEASE}")
+    zipfile.ZipFile(io.BytesIO(archive)).extractall(release := tmp_path / "release")
+    command = [sys.executable, "-m", "mrcourse", "start", tmp_path / "work", "--no-launch"]
+    environment = os.environ | {paths.CACHE_VARIABLE: str(paths.data_home())}
+    subprocess.run(command, cwd=release, env=environment, check=True)
+    assert len(list(tmp_path.glob("work/workers/summary*.py"))) == 4
+    return tmp_path / "work"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("engine", ["processes", "dask", pytest.param("spark", marks=spark)])
+def test_an_old_workspace_summarizes_before_and_after_a_start(old_workspace, engine):
+    (changed := old_workspace / "workers/summary.py").write_text("raise SystemExit('mine')\n")
+    (old_workspace / "notebooks/a.csv").write_text("k,v\n1,2\n1,3\n")
+    probe = write_notebook(
+        old_workspace / "notebooks/probe.ipynb",
+        "%load_ext mrcourse\nfrom mrcourse.summary import summarize",
+        f"print(summarize(['a.csv'], 'k', 'v', engine={engine!r}, workers=1).groups[0].sum)",
+    )
+    assert execute(probe).cells[1].outputs[0].text == "5\n"
+    assert mrcourse("start", old_workspace, "--no-launch").returncode == 0
+    assert "0 files added, 0 updated" in mrcourse("start", old_workspace, "--no-launch").stderr
+    assert list(old_workspace.glob("workers/summary*")) == [changed]
+    assert execute(probe).cells[1].outputs[0].text == "5\n"
+
+
+@pytest.mark.slow
+def test_a_lesson_saved_in_an_old_workspace_still_runs(old_workspace):
+    (lesson,) = old_workspace.glob("notebooks/08_*.ipynb")
+    lesson.write_bytes(saved := lesson.read_bytes() + b"\n")
+    assert mrcourse("start", old_workspace, "--no-launch").returncode == 0
+    assert not list(old_workspace.glob("workers/summary*"))
+    assert lesson.read_bytes() == saved
+    assert "The tuned worker: " in str([cell.get("outputs") for cell in execute(lesson).cells])
 
 
 def test_losing_the_record_loses_no_work(tmp_path, course):
