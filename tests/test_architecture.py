@@ -1,6 +1,8 @@
 import ast
+import graphlib
 import subprocess
 import sys
+from importlib.util import resolve_name
 
 import pytest
 
@@ -22,12 +24,66 @@ LAYERS = [
 ]
 
 
-def imported_by(path):
-    for node in ast.walk(ast.parse(path.read_bytes())):
+def runtime_nodes(node):
+    """Walk the tree, leaving out what stands under `if TYPE_CHECKING`."""
+    yield node
+    for_types = isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"
+    for child in node.orelse if for_types else ast.iter_child_nodes(node):
+        yield from runtime_nodes(child)
+
+
+def imported_by(path, root=paths.ROOT, walk=ast.walk):
+    package = ".".join(path.parent.relative_to(root).parts)
+    for node in walk(ast.parse(path.read_bytes())):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+            module = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+def import_cycle(root):
+    """Return the modules of one cycle, or an empty list if there is none."""
+    modules = {
+        ".".join(path.relative_to(root).with_suffix("").parts).removesuffix(".__init__"): path
+        for package in ("mrcourse", "workers")
+        for path in (root / package).rglob("*.py")
+    }
+    graph = {
+        module: {
+            name if name in modules else name.rpartition(".")[0]
+            for name in imported_by(path, root, runtime_nodes)
+        }
+        for module, path in modules.items()
+    }
+    try:
+        graphlib.TopologicalSorter(graph).prepare()
+    except graphlib.CycleError as error:
+        return error.args[1]
+    return []
+
+
+def test_there_is_no_import_cycle():
+    assert import_cycle(paths.ROOT) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "is_cycle"),
+    [
+        ("import workers.a", True),
+        ("from workers import a", True),
+        ("from .a import name", True),
+        ("from workers import name", True),  # through __init__.py
+        ("def f():\n    from workers.a import name", True),
+        ("if TYPE_CHECKING:\n    from workers.a import name", False),
+    ],
+)
+def test_a_cycle_is_found_however_it_is_spelt(tmp_path, source, is_cycle):
+    (package := tmp_path / "workers").mkdir()
+    (package / "__init__.py").write_text("from workers.a import name")
+    (package / "a.py").write_text("from workers.b import name")
+    (package / "b.py").write_text(source)
+    assert bool(import_cycle(tmp_path)) == is_cycle
 
 
 def test_imports_run_one_way():

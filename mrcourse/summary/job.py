@@ -12,10 +12,11 @@ import pyarrow as pa
 from mrcourse.engine import TaskFailed, opened, run
 from mrcourse.engine.engines import Engine
 from mrcourse.errors import BadInput
+from mrcourse.files.csv_file import CsvFile
 from mrcourse.summary.finish import Group, finish
-from mrcourse.summary.sources import DecimalMark, Source, open_sources
+from mrcourse.summary.sources import DecimalMark, Source, check_files, is_parquet, parquet_source
 from mrcourse.summary_worker import partials as worker
-from mrcourse.summary_worker.columns import BadValue
+from mrcourse.summary_worker.values import BadValue
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -54,7 +55,7 @@ def summarize(
 ) -> Summary:
     """Rows, count, sum, min, max and mean of `value` for each `by`, over Parquet or CSV files."""
     with TemporaryDirectory(prefix="mrcourse-") as scratch:
-        sources = open_sources([Path(file) for file in files], by, value, Path(scratch), decimal)
+        sources = _open_sources([Path(file) for file in files], by, value, Path(scratch), decimal)
         with opened(engine, workers, address) as running:
             groups = _run(sources, value, running, progress)
         if verify:
@@ -62,6 +63,22 @@ def summarize(
 
             verify_with_duckdb(groups, sources)
     return Summary(by.strip(), value.strip(), groups, [n for s in sources for n in s.notes])
+
+
+def _open_sources(
+    files: Sequence[Path], by: str, value: str, scratch: Path, decimal: DecimalMark
+) -> list[Source]:
+    check_files(files)
+    sources = []
+    for number, path in enumerate(files):
+        if is_parquet(path):
+            sources.append(parquet_source(path, by, value))
+        else:
+            from mrcourse.summary.csv_source import csv_source  # slow to import
+
+            copy = scratch / f"{number}.parquet"
+            sources.append(csv_source(CsvFile(path, [by, value]), copy, decimal))
+    return sources
 
 
 def _run(

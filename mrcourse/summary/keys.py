@@ -6,7 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcourse.summary_worker.columns import MISSING_WORDS, as_numpy
+from mrcourse.summary_worker.columns import as_numpy
+from mrcourse.summary_worker.values import MISSING_WORDS
 
 # No leading zeros: 007 is a code, and differs from 7.
 _WHOLE = r"-?(?:0|[1-9][0-9]*)"

@@ -1,4 +1,4 @@
-"""Turn each input file into Parquet row groups that workers can read."""
+"""Check the input files, and describe each as Parquet row groups that workers can read."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -35,23 +35,7 @@ class Source:
         return f"{self.given}, line {line}" if line else str(self.given)
 
 
-def open_sources(
-    files: Sequence[Path], by: str, value: str, scratch: Path, decimal: DecimalMark
-) -> list[Source]:
-    _check_files(files)
-    sources = []
-    for number, path in enumerate(files):
-        if _is_parquet(path):
-            sources.append(_parquet_source(path, by, value))
-        else:
-            from mrcourse.summary.csv_source import csv_source  # slow to import
-
-            copy = scratch / f"{number}.parquet"
-            sources.append(csv_source(CsvFile(path, [by, value]), copy, decimal))
-    return sources
-
-
-def _check_files(files: Sequence[Path]) -> None:
+def check_files(files: Sequence[Path]) -> None:
     seen: dict[object, Path] = {}
     for path in files:
         if path.is_dir():
@@ -69,12 +53,12 @@ def _check_files(files: Sequence[Path]) -> None:
         seen[identity] = path
 
 
-def _is_parquet(path: Path) -> bool:
+def is_parquet(path: Path) -> bool:
     with path.open("rb") as file:
         return path.suffix.lower() in PARQUET_SUFFIXES or file.read(5) == b"PAR1\x15"
 
 
-def _parquet_source(path: Path, by: str, value: str) -> Source:
+def parquet_source(path: Path, by: str, value: str) -> Source:
     schema = read_footer(path).schema.to_arrow_schema()
     keys, values = (schema.field(find_column(n, schema.names, str(path))) for n in (by, value))
     if not _holds(keys, "boolean", "date"):

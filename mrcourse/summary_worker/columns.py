@@ -11,12 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-MISSING_WORDS = ["", "nan", "na", "null"]
+from mrcourse.summary_worker.values import BadValue
+
 FEW_KEYS = 2**12
-
-
-class BadValue(ValueError):
-    """Raised with the value as text, and what is wrong with it."""
 
 
 class Numbers(NamedTuple):

@@ -3,7 +3,7 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcourse.summary_worker.columns import MISSING_WORDS, BadValue
+from mrcourse.summary_worker.values import MISSING_WORDS, BadValue
 
 INTEGER = r"^[+-]?\d+$"
 DECIMAL = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
