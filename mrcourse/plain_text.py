@@ -5,10 +5,10 @@ import re
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
 
 
-def inert(text: str) -> str:
+def escape_formula(text: str) -> str:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
-    starts_one = text.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r"))
-    return f"'{text}" if starts_one and not _NEGATIVE_NUMBER.fullmatch(text) else text
+    is_formula = text.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{text}" if is_formula and not _NEGATIVE_NUMBER.fullmatch(text) else text
 
 
 def printable(text: str) -> str:

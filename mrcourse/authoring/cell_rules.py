@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from nbformat import NotebookNode
 
 _DIGEST = re.compile(r"Figure: .+ \[plot digest (\w+)\]", re.DOTALL)
-_CUT_SHORT = re.compile(r"\.\.\.|(?<!\S)\.\.(?!\S)")  # a narrow pandas column gets two dots
+_TRUNCATED = re.compile(r"\.\.\.|(?<!\S)\.\.(?!\S)")  # a narrow pandas column gets two dots
 
 
 def problems(cell: NotebookNode, nbval_options: Mapping[str, bool]) -> Iterator[str]:
@@ -19,7 +19,7 @@ def problems(cell: NotebookNode, nbval_options: Mapping[str, bool]) -> Iterator[
         forms = output.get("data", {})
         if is_figure(output):
             yield from _figure_problems(forms)
-        elif _CUT_SHORT.search(output.get("text", "") + forms.get("text/plain", "")):
+        elif _TRUNCATED.search(output.get("text", "") + forms.get("text/plain", "")):
             yield "Part of the output hides behind '...', where a change would pass. Show less."
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import TextIO
 
 from mrcourse.classroom.standings import Standing
-from mrcourse.plain_text import inert
+from mrcourse.plain_text import escape_formula
 
 COLUMNS = "student,assignment,status,auto_score,auto_max,manual_score,manual_max,note"
 
@@ -19,9 +19,9 @@ def _line(row: Standing) -> list[str]:
     numbers = (row.auto_score, row.auto_max, row.manual_score, row.manual_max)
     shown = ["" if number is None else f"{number:.10g}" for number in numbers]
     return [
-        inert(row.student),
-        inert(row.assignment),
+        escape_formula(row.student),
+        escape_formula(row.assignment),
         row.status,
         *shown,
-        inert("; ".join(row.notes)),
+        escape_formula("; ".join(row.notes)),
     ]

@@ -1,6 +1,6 @@
 """Synthetic customers of a ride service. None of them is a real person."""
 
-from mrcourse.datasets.dice import Dice
+from mrcourse.datasets.stable_random import StableRandom
 from workers.customers import Customer
 
 FIRST_NAMES = "Ada Ben Chloe Dev Elif Femi Grace Hugo Ines Jun Kofi Lena Mateo Noor Omar Priya"
@@ -15,33 +15,33 @@ RIDES = {0: 0, 100: 1, 500: 12, 900: 60, 1000: 250}
 
 def practice_customers(size: int = 2000) -> list[Customer]:
     """The same customers on every machine."""
-    dice = Dice("customers", size)
-    first_names = _draw(dice, dict.fromkeys(FIRST_NAMES.split(), 1))
-    last_names, cities = _draw(dice, LAST_NAMES), _draw(dice, CITIES)
-    ages, rides = dice.shaped(AGES).tolist(), dice.shaped(RIDES).tolist()
-    work = {city: dice.pick(weights) for city, weights in WORK_BY_CITY.items()}
-    luck, price = dice.below(10).tolist(), dice.below(900).tolist()
+    rng = StableRandom("customers", size)
+    first_names = _draw(rng, dict.fromkeys(FIRST_NAMES.split(), 1))
+    last_names, cities = _draw(rng, LAST_NAMES), _draw(rng, CITIES)
+    ages, rides = rng.from_quantiles(AGES).tolist(), rng.from_quantiles(RIDES).tolist()
+    work = {city: rng.pick(weights) for city, weights in WORK_BY_CITY.items()}
+    extra_years, price = rng.below(10).tolist(), rng.below(900).tolist()
     return [
         Customer(
-            first_names[i],
-            last_names[i],
-            ages[i],
-            cities[i],
-            _occupation(ages[i], luck[i], WORKING[work[cities[i]][i]]),
-            rides[i],
+            first_name=first_names[i],
+            last_name=last_names[i],
+            age=ages[i],
+            city=cities[i],
+            occupation=_occupation(ages[i], extra_years[i], WORKING[work[cities[i]][i]]),
+            rides=rides[i],
             # People who ride often take shorter, cheaper rides.
-            rides[i] * (900 + price[i] + 9000 // (rides[i] + 4)) // 100,
+            spent=rides[i] * (900 + price[i] + 9000 // (rides[i] + 4)) // 100,
         )
         for i in range(size)
     ]
 
 
-def _draw(dice: Dice, weights: dict[str, int]) -> list[str]:
+def _draw(rng: StableRandom, weights: dict[str, int]) -> list[str]:
     names = list(weights)
-    return [names[index] for index in dice.pick(list(weights.values()))]
+    return [names[index] for index in rng.pick(list(weights.values()))]
 
 
-def _occupation(age: int, luck: int, work: str) -> str:
-    if age < 20 + luck:
+def _occupation(age: int, extra_years: int, work: str) -> str:
+    if age < 20 + extra_years:
         return "student"
-    return "retired" if age > 60 + luck else work
+    return "retired" if age > 60 + extra_years else work

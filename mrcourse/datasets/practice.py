@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 
 from mrcourse import paths
 from mrcourse.datasets import practice_zones as city
-from mrcourse.datasets.dice import Dice, Integers
+from mrcourse.datasets.stable_random import Integers, StableRandom
 
 FOLDER = "practice-1"  # a new number whenever the values change, so that old files are not used
 YEAR = 2024
@@ -52,7 +52,7 @@ def _month_file(month: int) -> Path:
     path = paths.data_home() / FOLDER / f"synthetic_trips_{YEAR}-{month:02}.parquet"
     if not path.exists():
         trips = generate_month(month, TRIPS_BY_MONTH[month])
-        with _unless_another_was_first(path), paths.writing(path) as scratch:
+        with _allow_concurrent_writer(path), paths.writing(path) as scratch:
             times = ["tpep_pickup_datetime", "tpep_dropoff_datetime"]
             pq.write_table(
                 trips,
@@ -66,7 +66,7 @@ def _month_file(month: int) -> Path:
 
 
 @contextmanager
-def _unless_another_was_first(path: Path) -> Iterator[None]:
+def _allow_concurrent_writer(path: Path) -> Iterator[None]:
     """Windows cannot replace a file that another kernel has just made and is reading."""
     try:
         yield
@@ -76,28 +76,28 @@ def _unless_another_was_first(path: Path) -> Iterator[None]:
 
 
 def generate_month(month: int, size: int) -> pa.Table:
-    dice = Dice(f"trips {month}", size)
-    zone = dice.pick(city.pickup_weights()) + 1
-    pickup = _pickup_seconds(dice, month)
-    miles = _miles(dice, zone)
-    delay = _traffic_delay(dice, pickup, miles)
-    payment = dice.pick(PAYMENT_WEIGHTS)
+    rng = StableRandom(f"trips {month}", size)
+    zone = rng.pick(city.pickup_weights()) + 1
+    pickup = _pickup_seconds(rng, month)
+    miles = _miles(rng, zone)
+    delay = _traffic_delay(rng, pickup, miles)
+    payment = rng.pick(PAYMENT_WEIGHTS)
     unmetered = payment == FLEX  # these trips lack several fields in the real files too
-    money = _charges(dice, zone, _fare(dice, miles, delay, unmetered), payment)
-    dropoff = pickup + _recorded_seconds(dice, miles * 11 // 10 + delay)
+    money = _charges(rng, zone, _fare(rng, miles, delay, unmetered), payment)
+    dropoff = pickup + _recorded_seconds(rng, miles * 11 // 10 + delay)
     return pa.table(
         {
-            "VendorID": pa.array(dice.pick([1, 3]) + 1, pa.int32()),
+            "VendorID": pa.array(rng.pick([1, 3]) + 1, pa.int32()),
             "tpep_pickup_datetime": pa.array(pickup * 10**6, pa.timestamp("us")),
             "tpep_dropoff_datetime": pa.array(dropoff * 10**6, pa.timestamp("us")),
-            "passenger_count": pa.array(dice.pick([11, 775, 143, 32, 19, 12, 8]), mask=unmetered),
-            "trip_distance": _recorded_miles(dice, miles) / 100,
+            "passenger_count": pa.array(rng.pick([11, 775, 143, 32, 19, 12, 8]), mask=unmetered),
+            "trip_distance": _recorded_miles(rng, miles) / 100,
             "RatecodeID": pa.array(np.where(zone == city.JFK, 2, 1), pa.int64(), mask=unmetered),
             "store_and_fwd_flag": pa.array(["N", "Y"], pa.large_string()).take(
-                pa.array(dice.pick([996, 4]), mask=unmetered)
+                pa.array(rng.pick([996, 4]), mask=unmetered)
             ),
             "PULocationID": pa.array(zone, pa.int32()),
-            "DOLocationID": pa.array(dice.pick(city.pickup_weights()) + 1, pa.int32()),
+            "DOLocationID": pa.array(rng.pick(city.pickup_weights()) + 1, pa.int32()),
             "payment_type": payment,
         }
         | {
@@ -110,44 +110,46 @@ def generate_month(month: int, size: int) -> pa.Table:
 _METERED_ONLY = ("congestion_surcharge", "Airport_fee")
 
 
-def _pickup_seconds(dice: Dice, month: int) -> Integers:
+def _pickup_seconds(rng: StableRandom, month: int) -> Integers:
     start = calendar.timegm((YEAR, month, 1, 0, 0, 0))
-    day = dice.below(calendar.monthrange(YEAR, month)[1])
-    seconds = np.sort(start + day * DAY + dice.pick(HOUR_WEIGHTS) * 3600 + dice.below(3600))
-    return np.where(dice.chance(5), seconds - (40 + dice.below(5000)) * DAY, seconds)
+    day = rng.below(calendar.monthrange(YEAR, month)[1])
+    seconds = np.sort(start + day * DAY + rng.pick(HOUR_WEIGHTS) * 3600 + rng.below(3600))
+    return np.where(rng.chance(5), seconds - (40 + rng.below(5000)) * DAY, seconds)
 
 
-def _miles(dice: Dice, zone: Integers) -> Integers:
-    miles = dice.shaped(CITY_MILES) * np.array(city.distance_percents())[zone - 1] // 100
+def _miles(rng: StableRandom, zone: Integers) -> Integers:
+    miles = rng.from_quantiles(CITY_MILES) * np.array(city.distance_percents())[zone - 1] // 100
     for airport, quantiles in AIRPORT_MILES.items():
-        miles = np.where(zone == airport, dice.shaped(quantiles), miles)
+        miles = np.where(zone == airport, rng.from_quantiles(quantiles), miles)
     return miles
 
 
-def _traffic_delay(dice: Dice, pickup: Integers, miles: Integers) -> Integers:
+def _traffic_delay(rng: StableRandom, pickup: Integers, miles: Integers) -> Integers:
     """Seconds lost in traffic: more at busy hours, and mostly in a trip's first miles."""
     traffic = np.array(HOUR_WEIGHTS)[pickup % DAY // 3600] + 40
-    return (np.minimum(miles, 330) + 30) * traffic * (40 + dice.below(120)) // 3600
+    return (np.minimum(miles, 330) + 30) * traffic * (40 + rng.below(120)) // 3600
 
 
-def _fare(dice: Dice, miles: Integers, delay: Integers, unmetered: np.ndarray) -> Integers:
+def _fare(rng: StableRandom, miles: Integers, delay: Integers, unmetered: np.ndarray) -> Integers:
     metered = 300 + 70 * (miles // 22 + delay // 75)
-    return np.where(unmetered, metered * (850 + dice.below(400)) // 1000, metered)
+    return np.where(unmetered, metered * (850 + rng.below(400)) // 1000, metered)
 
 
-def _charges(dice: Dice, zone: Integers, fare: Integers, payment: Integers) -> dict[str, Integers]:
+def _charges(
+    rng: StableRandom, zone: Integers, fare: Integers, payment: Integers
+) -> dict[str, Integers]:
     at_airport = np.isin(zone, list(AIRPORT_MILES))
-    sign = np.where(dice.chance(13_000), -1, 1)  # a refund repeats its charges, negated
-    tip = fare * np.array([0, 15, 20, 25, 30])[dice.pick([5, 15, 35, 25, 20])] // 100
+    sign = np.where(rng.chance(13_000), -1, 1)  # a refund repeats its charges, negated
+    tip = fare * np.array([0, 15, 20, 25, 30])[rng.pick([5, 15, 35, 25, 20])] // 100
     charges = {
         "fare_amount": sign * fare,
-        "extra": sign * np.array([0, 100, 250])[dice.pick([4, 3, 3])],
+        "extra": sign * np.array([0, 100, 250])[rng.pick([4, 3, 3])],
         "mta_tax": sign * 50,
         "tip_amount": np.where((payment == CARD) & (sign > 0), tip, 0),
-        "tolls_amount": sign * np.where(at_airport & dice.chance(650_000), 694, 0),
+        "tolls_amount": sign * np.where(at_airport & rng.chance(650_000), 694, 0),
         "improvement_surcharge": sign * 100,
     }
-    congestion = sign * np.where((payment != FLEX) & dice.chance(900_000), 250, 0)
+    congestion = sign * np.where((payment != FLEX) & rng.chance(900_000), 250, 0)
     airport_fee = sign * np.where((payment != FLEX) & at_airport, 175, 0)
     return charges | {
         "total_amount": sum(charges.values(), congestion + airport_fee),
@@ -156,12 +158,12 @@ def _charges(dice: Dice, zone: Integers, fare: Integers, payment: Integers) -> d
     }
 
 
-def _recorded_miles(dice: Dice, miles: Integers) -> Integers:
+def _recorded_miles(rng: StableRandom, miles: Integers) -> Integers:
     """What a faulty meter makes of the distance."""
-    absurd = dice.shaped({0: 10_001, 600: 30_000, 900: 3_000_000, 1000: 30_000_000})
-    return np.where(dice.chance(20), absurd, np.where(dice.chance(20_000), 0, miles))
+    outliers = rng.from_quantiles({0: 10_001, 600: 30_000, 900: 3_000_000, 1000: 30_000_000})
+    return np.where(rng.chance(20), outliers, np.where(rng.chance(20_000), 0, miles))
 
 
-def _recorded_seconds(dice: Dice, seconds: Integers) -> Integers:
+def _recorded_seconds(rng: StableRandom, seconds: Integers) -> Integers:
     """Some meters are stopped at once, and some are left running for a day."""
-    return np.where(dice.chance(600), DAY - seconds, np.where(dice.chance(3_000), 0, seconds))
+    return np.where(rng.chance(600), DAY - seconds, np.where(rng.chance(3_000), 0, seconds))

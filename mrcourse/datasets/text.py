@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from mrcourse.datasets.dice import Dice
+from mrcourse.datasets.stable_random import StableRandom
 from mrcourse.errors import BadInput
 
 SENTENCE = "The {} {} {} the {} {} a {} {}."
@@ -18,11 +18,11 @@ SLOTS = (_ADJECTIVES, _NOUNS, _VERBS, _NOUNS, _PLACES, _ADJECTIVES, _NOUNS)
 
 def practice_lines(size: int = 20_000) -> list[str]:
     """Synthetic sentences. As in real text, a few words are very common and many are rare."""
-    dice = Dice("corpus", size)
+    rng = StableRandom("corpus", size)
     columns = []
     for words in map(str.split, SLOTS):
         weights = [100_000 // rank for rank in range(1, len(words) + 1)]  # Zipf's law
-        columns.append([words[index] for index in dice.pick(weights)])
+        columns.append([words[index] for index in rng.pick(weights)])
     return [_with_articles(SENTENCE.format(*words)) for words in zip(*columns, strict=True)]
 
 

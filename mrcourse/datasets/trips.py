@@ -1,6 +1,7 @@
 """The taxi trips that a lesson runs on: the practice data, or a folder of real files."""
 
 import hashlib
+import math
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -43,7 +44,7 @@ class TaxiData:
         return sum(read_footer(file).num_rows for file in self.files)
 
     def __repr__(self) -> str:
-        files = f"{len(self.files)} file{'s' * (len(self.files) != 1)}"
+        files = "1 file" if len(self.files) == 1 else f"{len(self.files)} files"
         return f"{self.origin}\n{self.rows:,} trips in {files} and {len(self.tasks)} partitions"
 
 
@@ -99,7 +100,7 @@ def _with_enough_partitions(files: list[Path]) -> list[Path]:
     footers = [read_footer(file) for file in files]
     if sum(footer.num_row_groups for footer in footers) >= MIN_PARTITIONS:
         return files
-    group_rows = -(-sum(footer.num_rows for footer in footers) // MIN_PARTITIONS)
+    group_rows = math.ceil(sum(footer.num_rows for footer in footers) / MIN_PARTITIONS)
     return [_regrouped_copy(file, group_rows) for file in files]
 
 

@@ -16,7 +16,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import FixedLocator
 
 DPI = 96
-SHARPNESS = 1.5  # pixels drawn for each one shown, for dense screens
+PIXEL_RATIO = 1.5  # pixels drawn for each one shown, for dense screens
 TEXT_FORM = "Figure: {alt} [plot digest {digest}]"
 
 
@@ -43,7 +43,7 @@ class Picture:
         self.figure.savefig(
             pixels,
             format="png",
-            dpi=DPI * SHARPNESS,
+            dpi=DPI * PIXEL_RATIO,
             facecolor="white",  # readable in a dark theme too
             metadata={"Software": None, "Comment": self.digest()},
         )

@@ -7,10 +7,10 @@ from jinja2 import Environment, PackageLoader
 
 from mrcourse.engine import Trace
 from mrcourse.engine.records.attempts import committed
-from mrcourse.engine.records.log import MOST_STEPS, Step
+from mrcourse.engine.records.log import MAX_STEPS, Step
 from mrcourse.errors import BadInput
 
-MOST_FRAMES = 150
+MAX_FRAMES = 150
 _TEMPLATES = Environment(loader=PackageLoader("mrcourse.display"), autoescape=True)
 _CALLED = {"map": "mapper", "combine": "combiner", "reduce": "reducer"}
 _DONE = {"send": "address each pair to a reducer", "shuffle": "shuffle: gather the pairs by key"}
@@ -39,10 +39,10 @@ class Stepper:
 def step_through(trace: Trace) -> Stepper:
     """Every call in the job's committed attempts, with its output and the state afterwards."""
     frames = list(_frames(trace)) if trace.is_small else []
-    if not trace.is_small or len(frames) > MOST_FRAMES:
+    if not trace.is_small or len(frames) > MAX_FRAMES:
         raise BadInput(
-            f"This job is too large to step through. The limits are {MOST_STEPS} steps and "
-            f"{MOST_STEPS} pairs in a task, and {MOST_FRAMES} steps in all. Give it fewer records."
+            f"This job is too large to step through. The limits are {MAX_STEPS} steps and "
+            f"{MAX_STEPS} pairs in a task, and {MAX_FRAMES} steps in all. Give it fewer records."
         )
     return Stepper(frames)
 

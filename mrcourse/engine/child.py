@@ -27,7 +27,7 @@ class Raised:
 def serve(connection: Connection) -> None:
     """Answer one call after another until the parent hangs up."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what an interrupt means
-    _die_with_parent()
+    _exit_with_parent()
     with suppress(EOFError, ConnectionError):
         while True:
             connection.send_bytes(_answer(connection.recv_bytes()))
@@ -67,7 +67,7 @@ def _pickled_if_possible(error: BaseException) -> bytes | None:
     return None
 
 
-def _die_with_parent() -> None:
+def _exit_with_parent() -> None:
     parent: Any = multiprocessing.parent_process()
 
     def watch() -> None:

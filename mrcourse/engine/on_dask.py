@@ -14,7 +14,7 @@ from distributed import Client, LocalCluster, UploadFile
 from mrcourse.engine.shipping import LOOPBACK, SHIPPED_PACKAGES, zip_workers
 from mrcourse.errors import BadInput
 
-PATIENCE = 10  # seconds, for a scheduler to answer and to have a worker
+CONNECT_TIMEOUT = 10  # seconds, for a scheduler to answer and to have a worker
 
 
 def local_cluster(workers: int) -> LocalCluster:
@@ -51,12 +51,12 @@ def _connected(address: str) -> Iterator[Client]:
     if address.startswith("inproc"):  # which would make Dask look for this machine's address
         raise BadInput(f"{address} is not a network address. {remedy}")
     try:
-        client = Client(address, timeout=PATIENCE, set_as_default=False)
+        client = Client(address, timeout=CONNECT_TIMEOUT, set_as_default=False)
     except (OSError, ValueError) as error:
         raise BadInput(f"Cannot connect to {address}: {error}. {remedy}") from None
     with client:
         try:
-            client.wait_for_workers(1, timeout=PATIENCE)
+            client.wait_for_workers(1, timeout=CONNECT_TIMEOUT)
         except TimeoutError:
             raise BadInput(f"The cluster at {address} has no workers. Start one.") from None
         ship_workers(client)

@@ -17,7 +17,7 @@ from mrcourse.engine.shipping import LOOPBACK, zip_workers
 from mrcourse.errors import BadInput
 
 ATTEMPTS = 3  # local mode tries a task once, unless it is told otherwise
-PATIENCE = 10  # seconds, for a master to answer
+CONNECT_TIMEOUT = 10  # seconds, for a master to answer
 TASKS_IN_FLIGHT = 64
 
 
@@ -95,7 +95,7 @@ def _driver_host(master: str) -> str:
             "listens on 127.0.0.1 only. Set SPARK_LOCAL_IP to an address that they can reach."
         )
     try:
-        socket.create_connection((url.hostname, url.port), PATIENCE).close()
+        socket.create_connection((url.hostname, url.port), CONNECT_TIMEOUT).close()
     except (OSError, ValueError) as error:
         raise BadInput(f"Cannot connect to {master}: {error}. Is the master running?") from None
     return chosen or LOOPBACK

@@ -20,15 +20,15 @@ class NotImportable(CourseError):
 
 def pack(message: object) -> bytes:
     """Pickle `message` for another process."""
-    return bytes(_CarefulPickler.dumps(message))
+    return bytes(_ImportCheckingPickler.dumps(message))
 
 
 def guard_multiprocessing() -> None:
     """Make the pools of `multiprocessing` refuse such code too, instead of hanging."""
-    ForkingPickler.reducer_override = _CarefulPickler.reducer_override  # type: ignore[assignment]
+    ForkingPickler.reducer_override = _ImportCheckingPickler.reducer_override  # type: ignore[assignment]
 
 
-class _CarefulPickler(ForkingPickler):
+class _ImportCheckingPickler(ForkingPickler):
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, FunctionType | type) and (reason := _why_not_importable(value)):
             raise NotImportable(

@@ -27,7 +27,7 @@ class SpawnPool(Executor):
     """Processes start when first needed, and stay warm until the `with` block ends."""
 
     def __init__(self, workers: int) -> None:
-        self._threads = ThreadPoolExecutor(workers, initializer=_hold_back_interrupts)
+        self._threads = ThreadPoolExecutor(workers, initializer=_block_interrupts)
         self._processes: dict[int, _Process] = {}  # by the thread that waits on each
         self._lock = threading.Lock()
         self._killed = False
@@ -65,10 +65,10 @@ class SpawnPool(Executor):
 class _Process:
     def __init__(self) -> None:
         spawn = multiprocessing.get_context("spawn")
-        self._connection, far_end = spawn.Pipe()
-        self._process = spawn.Process(target=child.serve, args=(far_end,), daemon=True)
+        self._connection, child_end = spawn.Pipe()
+        self._process = spawn.Process(target=child.serve, args=(child_end,), daemon=True)
         self._process.start()
-        far_end.close()  # otherwise the pipe would stay open after the process died
+        child_end.close()  # otherwise the pipe would stay open after the process died
         self.dead = False
 
     def call(self, request: bytes) -> Any:
@@ -77,7 +77,7 @@ class _Process:
             reply = pickle.loads(self._connection.recv_bytes())
         except (EOFError, OSError):
             self.close()
-            raise WorkerError(_explain_death(self._process.exitcode or 0)) from None
+            raise WorkerError(_explain_exit(self._process.exitcode or 0)) from None
         if isinstance(reply, child.Raised):
             cause = pickle.loads(reply.pickled) if reply.pickled else None
             raise WorkerError(reply.description) from cause
@@ -92,14 +92,14 @@ class _Process:
         self._process.join()
 
 
-def _hold_back_interrupts() -> None:
+def _block_interrupts() -> None:
     """Processes inherit this from their thread, so one that is still starting stays quiet."""
     if sys.platform != "win32":
         resource_tracker.ensure_running()  # first, because starting it lets interrupts through
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
 
 
-def _explain_death(exit_code: int) -> str:
+def _explain_exit(exit_code: int) -> str:
     if exit_code < 0:
         return (
             f"Its process was killed by signal {-exit_code} ({signal.strsignal(-exit_code)}). "

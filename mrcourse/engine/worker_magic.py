@@ -44,7 +44,7 @@ def register(shell: Any) -> None:
     shell.register_magic_function(worker, "cell", "worker")
     # IPython reads a %%worker in mid-cell as the line magic "%worker".
     shell.register_magic_function(_explain_misplaced, "line", "%worker")
-    shell.input_transformers_cleanup.append(lift_magic_over_comments)
+    shell.input_transformers_cleanup.append(_move_magic_to_first_line)
 
 
 def is_learners(module: str) -> bool:
@@ -52,7 +52,7 @@ def is_learners(module: str) -> bool:
     return module == "__main__" or module.startswith(CELL_MODULE_PREFIX)
 
 
-def lift_magic_over_comments(lines: list[str]) -> list[str]:
+def _move_magic_to_first_line(lines: list[str]) -> list[str]:
     """IPython looks for a cell magic on the first line only."""
     for index, line in enumerate(lines):
         if line.split()[:1] == [MAGIC]:
@@ -120,7 +120,7 @@ def _remedy(name: str, notebook: dict[str, Any]) -> str:
     if isinstance(value, ModuleType):
         alias = "" if value.__name__ == name else f" as {name}"
         return f"add `import {value.__name__}{alias}` to this cell."
-    home = getattr(value, "__module__", None) or "__main__"
-    if not is_learners(home) and hasattr(sys.modules.get(home), name):
-        return f"add `from {home} import {name}` to this cell."
+    module = getattr(value, "__module__", None) or "__main__"
+    if not is_learners(module) and hasattr(sys.modules.get(module), name):
+        return f"add `from {module} import {name}` to this cell."
     return "define it in this cell, or pass it in as part of the task."

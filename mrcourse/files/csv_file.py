@@ -54,12 +54,12 @@ class CsvFile:
             rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
             candidates += [(separator, rows.line_num, row) for row in rows]
 
-        def fitness(candidate: tuple[str, int, list[str]]) -> tuple[int, bool, int]:
+        def score(candidate: tuple[str, int, list[str]]) -> tuple[int, bool, int]:
             _, line, row = candidate
             found = set(map(folded, wanted)) & set(map(folded, row))
             return len(found), sum(map(bool, row)) > 1, -line
 
-        return max(candidates, key=fitness)
+        return max(candidates, key=score)
 
     def _numbered_rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each data row with the line it starts on. Raises at the first that is malformed."""
@@ -70,7 +70,8 @@ class CsvFile:
             try:
                 for row in rows:
                     if not any(map(str.strip, row)):
-                        self.blank_rows += len(row) > 1  # an empty line is not even a row
+                        if len(row) > 1:  # an empty line is not even a row
+                            self.blank_rows += 1
                     elif len(row) == len(self.names):
                         yield line, row
                     else:
@@ -83,8 +84,9 @@ class CsvFile:
                 ) from error
 
     def _refuse_width(self, line: int, row: list[str]) -> NoReturn:
+        fields = "1 field" if len(row) == 1 else f"{len(row)} fields"
         raise BadInput(
-            f"{self.path}, line {line} has {len(row)} field{'s' * (len(row) > 1)} and the "
+            f"{self.path}, line {line} has {fields} and the "
             f"header has {len(self.names)}: {self.separator.join(row)[:80]!r}. Mend or delete "
             f"that line. A field that holds {self.separator!r} needs quotes around it."
         )

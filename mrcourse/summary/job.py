@@ -99,11 +99,11 @@ def _run(
     try:
         return finish(run(worker.map_partition, source_of, merge, engine=engine))
     except TaskFailed as failure:
-        _blame_the_file(failure.__cause__, source_of[failure.task], value)
+        _raise_if_bad_input(failure.__cause__, source_of[failure.task], value)
         raise
 
 
-def _blame_the_file(cause: BaseException | None, source: Source, column: str) -> None:
+def _raise_if_bad_input(cause: BaseException | None, source: Source, column: str) -> None:
     if isinstance(cause, BadValue):
         text, reason = cause.args
         remedy = "Correct it, leave the cell empty, or choose another column with --value."

@@ -3,7 +3,7 @@
 import csv
 from typing import TextIO
 
-from mrcourse.plain_text import inert, printable
+from mrcourse.plain_text import escape_formula, printable
 from mrcourse.summary.finish import Group, Number
 from mrcourse.summary.job import Summary
 
@@ -12,8 +12,8 @@ STATISTICS = Group._fields[1:]
 
 def write_csv(summary: Summary, out: TextIO) -> None:
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerow([inert(summary.by), *STATISTICS])
-    writer.writerows((inert(group.key or ""), *group[1:]) for group in summary.groups)
+    writer.writerow([escape_formula(summary.by), *STATISTICS])
+    writer.writerows((escape_formula(group.key or ""), *group[1:]) for group in summary.groups)
 
 
 def write_table(summary: Summary, out: TextIO) -> None:

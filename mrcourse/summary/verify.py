@@ -30,8 +30,8 @@ def verify_with_duckdb(groups: list[Group], sources: list[Source]) -> None:
     with duckdb.connect(config={"autoinstall_known_extensions": False}) as database:
         tables = [_query(database, source) for source in sources if source.tasks()]
     theirs = _by_standard_key(pa.concat_tables(tables)) if tables else {}
-    if odd := set(theirs) ^ {group.key for group in groups}:
-        raise CourseError(f"DuckDB disagrees about whether there is a key {odd.pop()!r}.")
+    if unmatched := set(theirs) ^ {group.key for group in groups}:
+        raise CourseError(f"DuckDB disagrees about whether there is a key {unmatched.pop()!r}.")
     for group in groups:
         _compare(group, theirs[group.key])
 
@@ -63,11 +63,11 @@ def _compare(group: Group, parts: list[dict[str, Any]]) -> None:
     if theirs["count"]:
         theirs |= {"sum": sum(column("sum")), "min": min(column("min")), "max": max(column("max"))}
         theirs["mean"] = theirs["sum"] / theirs["count"]
-    slack = {"sum": TOLERANCE * sum(column("magnitude"))}
-    slack["mean"] = slack["sum"] / max(theirs["count"], 1)
+    tolerances = {"sum": TOLERANCE * sum(column("magnitude"))}
+    tolerances["mean"] = tolerances["sum"] / max(theirs["count"], 1)
     for name, expected in theirs.items():
         ours = getattr(group, name)
-        if not math.isclose(ours, expected, rel_tol=1e-15, abs_tol=slack.get(name, 0)):
+        if not math.isclose(ours, expected, rel_tol=1e-15, abs_tol=tolerances.get(name, 0)):
             raise CourseError(
                 f"DuckDB disagrees for key {group.key!r}: its {name} is {expected}, ours {ours}."
             )

@@ -19,10 +19,13 @@ def extremes(codes: np.ndarray, values: np.ndarray, size: int) -> tuple[np.ndarr
     """Each key's lowest and highest value, or infinities if it has none."""
     lowest, highest = np.full(size, np.inf), np.full(size, -np.inf)
     for keys, numbers in _blocks(codes, values):
-        for best, beats, keep in ((lowest, np.less, np.minimum), (highest, np.greater, np.maximum)):
-            # Looking is cheaper than updating, and soon few rows set a new record.
-            records = beats(numbers, best.take(keys, mode="wrap")).nonzero()
-            keep.at(best, keys[records], numbers[records])
+        for best, exceeds, keep in (
+            (lowest, np.less, np.minimum),
+            (highest, np.greater, np.maximum),
+        ):
+            # Looking is cheaper than updating, and soon few rows are a new extreme.
+            changed = exceeds(numbers, best.take(keys, mode="wrap")).nonzero()
+            keep.at(best, keys[changed], numbers[changed])
     return lowest, highest
 
 

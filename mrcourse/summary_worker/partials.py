@@ -44,7 +44,7 @@ def map_partition(task: Task) -> Partial:
         names = list({task.key, task.value})
         batches = file.iter_batches(BATCH_ROWS, [task.row_group], names, use_threads=False)
         partials = (partial(batch[task.key], batch[task.value]) for batch in batches)
-        return reduce(merge, partials, next(partials, None) or NOTHING)
+        return reduce(merge, partials, next(partials, None) or EMPTY)
 
 
 def partial(keys: pa.Array, values: pa.Array) -> Partial:
@@ -101,7 +101,7 @@ def _without_unused(keys: pa.Array, columns: Columns) -> Partial:
 def _add_numbers(columns: Columns, numbers: Numbers, count: np.ndarray) -> None:
     codes, values = numbers
     is_float = values.dtype == np.float64
-    gather(columns, None, {"count": count, "floats": count * is_float})
+    gather(columns, None, {"count": count, "floats": count} if is_float else {"count": count})
     if not is_float and max(-int(values.min()), int(values.max())) > 2**kernels.FLOAT_BITS:
         exact = values.astype(object)
         gather(columns, codes, {"min": exact, "max": exact, **dict(_integer_digits(values))})
@@ -135,4 +135,4 @@ def _float_digits(rest: np.ndarray) -> Iterator[tuple[str | int, np.ndarray]]:
         yield power, digits
 
 
-NOTHING = Partial(as_arrow(np.arange(0)), blank(0))
+EMPTY = Partial(as_arrow(np.arange(0)), blank(0))

@@ -11,9 +11,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from mrcourse.engine import TaskFailed, map_tasks
+from tests.helpers.failing_workers import misbehave
 from tests.helpers.kernel import real_kernel
 from tests.helpers.support import is_gone, wait_until
-from tests.helpers.unruly_workers import misbehave
 from tests.test_runner import start_endless_job
 
 REPEATS = 5

@@ -92,8 +92,8 @@ def on_trips(copies, scratch):
 
 
 def on_other_keys(scratch):
-    dice = np.random.default_rng(0)
-    numbers = dice.integers(0, 1_000_000, 6_000_000)
+    rng = np.random.default_rng(0)
+    numbers = rng.integers(0, 1_000_000, 6_000_000)
 
     def as_text(keys):
         return pc.binary_join_element_wise("key", pa.array(keys).cast(pa.string()), "-")
@@ -105,7 +105,7 @@ def on_other_keys(scratch):
         "A million text keys": as_text(numbers),
     }
     for title, keys in kinds.items():
-        values = dice.integers(0, 10_000, len(numbers)) / 100
+        values = rng.integers(0, 10_000, len(numbers)) / 100
         pq.write_table(pa.table({"k": keys, "v": values}), file := scratch / "keys.parquet")
         contenders = commands([file], "k", "v", scratch)
         compare(title, contenders, lambda command: command_seconds(command, scratch), rounds=3)

@@ -9,8 +9,8 @@ import pytest
 
 from mrcourse import paths
 from mrcourse.datasets import practice_trips, read_lines, taxi_data
-from mrcourse.datasets.dice import Dice
 from mrcourse.datasets.practice import generate_month
+from mrcourse.datasets.stable_random import StableRandom
 from mrcourse.datasets.trips import real_trips
 from mrcourse.datasets.zones import LOOKUP, read_lookup
 from mrcourse.errors import BadInput
@@ -26,7 +26,7 @@ def folder(tmp_path, monkeypatch):
     return tmp_path / "trips"
 
 
-def test_dice_equal_splitmix64_in_plain_integers():
+def test_stable_random_equals_splitmix64_in_plain_integers():
     state = int.from_bytes(hashlib.sha256(b"seed").digest()[:7], "big")
     expected = []
     for step in range(5):
@@ -34,7 +34,7 @@ def test_dice_equal_splitmix64_in_plain_integers():
         bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 % 2**64
         bits = (bits ^ bits >> 27) * 0x94D049BB133111EB % 2**64
         expected.append((bits ^ bits >> 31) % 1000)
-    assert Dice("seed", 5).below(1000).tolist() == expected
+    assert StableRandom("seed", 5).below(1000).tolist() == expected
 
 
 def test_practice_trips_have_the_skew_and_dirt_of_real_ones():

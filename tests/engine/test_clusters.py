@@ -59,9 +59,12 @@ def printed(files, *options):
 
 
 def listening_addresses():
-    family = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
     sockets = [
-        s for process in family if process.status() != "zombie" for s in process.net_connections()
+        s
+        for process in processes
+        if process.status() != "zombie"
+        for s in process.net_connections()
     ]
     return {s.laddr.ip.removeprefix("::ffff:") for s in sockets if s.status == "LISTEN"}
 
@@ -107,15 +110,17 @@ def assert_only_shipped_code_is_there(cluster):
 @pytest.fixture
 def foreign_cluster(bare_python, tmp_path):
     """Start a Dask scheduler and two workers that do not have the course."""
-    python, card = [bare_python, "-P"], tmp_path / "scheduler.json"
+    python, scheduler_file = [bare_python, "-P"], tmp_path / "scheduler.json"
     shared = ["--host=127.0.0.1", "--dashboard-address=127.0.0.1:0", "--no-dashboard"]
-    shared += [f"--scheduler-file={card}"]
+    shared += [f"--scheduler-file={scheduler_file}"]
     roles = [["scheduler", "--port=0"], *[["worker", "--no-nanny", "--nthreads=1"]] * 2]
     commands = ([*python, "-m", "dask", *role, *shared] for role in roles)
     started = [subprocess.Popen(c, cwd=tmp_path, stderr=subprocess.DEVNULL) for c in commands]
     try:
-        wait_until(lambda: card.exists() and card.read_text().strip().endswith("}"))
-        address = json.loads(card.read_text())["address"]
+        wait_until(
+            lambda: scheduler_file.exists() and scheduler_file.read_text().strip().endswith("}")
+        )
+        address = json.loads(scheduler_file.read_text())["address"]
         with on_dask.Client(address, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=PATIENCE)
         yield address, started[1:]
@@ -154,10 +159,10 @@ def test_an_existing_dask_cluster_is_sent_the_workers_and_may_lose_one(foreign_c
     assert printed(files, "--engine=dask", "--address", address) == printed(
         files, "--engine=serial"
     )
-    victim, tasks = processes[0].pid, practice_trips().tasks
+    pid_to_kill, tasks = processes[0].pid, practice_trips().tasks
 
     def die_on_one_worker(task):
-        if os.getpid() == victim:
+        if os.getpid() == pid_to_kill:
             psutil.Process().kill()
         return taxi.map_partition(task)
 
@@ -277,7 +282,7 @@ def test_an_address_that_cannot_be_meant(files, options, says):
 
 @pytest.mark.parametrize(("engine", "scheme"), [("dask", "tcp"), ("spark", "spark")])
 def test_nothing_at_the_address(engine, scheme, monkeypatch):
-    monkeypatch.setattr(on_dask, "PATIENCE", 0.3)
+    monkeypatch.setattr(on_dask, "CONNECT_TIMEOUT", 0.3)
     with (
         closed_port() as port,
         pytest.raises(BadInput, match="Cannot connect"),

@@ -78,7 +78,15 @@ def test_processes_give_the_very_same_trace():
 def test_counters_and_loads_by_hand():
     job = replace(WORD_COUNT, reducers=2, partitioner=lambda word, reducers: int(word != "a"))
     trace = run_job(job, [["a b a", "c"], ["a a"], []])
-    assert trace.counters == Counters(3, 6, 6, 4, 3, 4, 3)
+    assert trace.counters == Counters(
+        map_input_records=3,
+        map_output_records=6,
+        combine_input_records=6,
+        combine_output_records=4,
+        reduce_input_groups=3,
+        reduce_input_records=4,
+        reduce_output_records=3,
+    )
     assert (trace.loads, trace.outputs) == ([2, 2], [{"a": 4}, {"b": 1, "c": 1}])
 
 
@@ -227,8 +235,8 @@ def test_the_schedule_that_the_checker_names_replays_its_finding():
 
 
 def test_lost_output_shows_up_a_task_that_is_not_repeatable():
-    dice, numbers = random.Random(0), [2**n for n in range(50)]
-    job = Job(lambda n: [(dice.randrange(2), n)], reduce_counts, None, lambda key, _: key, 2)
+    rng, numbers = random.Random(0), [2**n for n in range(50)]
+    job = Job(lambda n: [(rng.randrange(2), n)], reduce_counts, None, lambda key, _: key, 2)
     totals = {
         fault: sum(run_job(job, [numbers], Schedule(faults={"map 0": fault})).result.values())
         for fault in Fault

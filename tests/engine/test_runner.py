@@ -9,16 +9,17 @@ import pytest
 
 from mrcourse.engine import NotImportable, SpawnPool, TaskFailed, map_tasks, run
 from mrcourse.errors import BadInput
-from tests.helpers import unruly_workers
+from tests.helpers import failing_workers
+from tests.helpers.failing_workers import misbehave, own_pid, pids_in, slow_echo
 from tests.helpers.support import PATIENCE, is_gone, wait_until
-from tests.helpers.unruly_workers import misbehave, own_pid, pids_in, slow_echo
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="relies on Linux's SIGIO")
 
 
 def start_endless_job(action, folder):
     job = subprocess.Popen(
-        [sys.executable, unruly_workers.__file__, action, folder],
+        [sys.executable, failing_workers.__file__, action, folder],
         stderr=subprocess.PIPE,
         text=True,
         start_new_session=True,
@@ -91,7 +92,7 @@ def test_an_interrupt_ends_the_job_and_its_processes(tmp_path):
 
 
 @posix_only
-@pytest.mark.parametrize("action", ["sleep", *["hold the lock"] * (sys.platform == "linux")])
+@pytest.mark.parametrize("action", ["sleep", pytest.param("hold the lock", marks=linux_only)])
 def test_workers_die_with_a_killed_parent(tmp_path, action):
     job, children = start_endless_job(action, tmp_path)
     job.kill()

@@ -27,7 +27,7 @@ def needs_real_files(test):
 def for_each(lessons):
     """Run a test that executes a lesson on each of these."""
     cases = [
-        pytest.param(path, id=path.stem, marks=[pytest.mark.spark] * needs_spark(path))
+        pytest.param(path, id=path.stem, marks=[pytest.mark.spark] if needs_spark(path) else [])
         for path in lessons
     ]
     return pytest.mark.parametrize("lesson", cases)

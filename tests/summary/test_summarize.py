@@ -68,12 +68,12 @@ def test_fsum_per_partition_would_not_do():
 
 
 def test_output_is_the_same_for_every_engine_worker_count_and_file_order(parquet):
-    dice = random.Random(1)
+    rng = random.Random(1)
     files = [
         parquet(
-            [dice.choice([1, 2, 10, None]) for _ in range(300)],
+            [rng.choice([1, 2, 10, None]) for _ in range(300)],
             [
-                dice.choice([0.0, -0.0, dice.uniform(0, 1) * 10 ** dice.randint(-9, 17)])
+                rng.choice([0.0, -0.0, rng.uniform(0, 1) * 10 ** rng.randint(-9, 17)])
                 for _ in range(300)
             ],
             row_group_size=70,
@@ -85,10 +85,9 @@ def test_output_is_the_same_for_every_engine_worker_count_and_file_order(parquet
         ("threads", 3, files[::-1]),
         ("processes", 2, files[1:] + files[:1]),
     ]
+    command = "summarize", "--by=k", "--value=v", "--csv"
     outputs = {
-        mrcourse(
-            "summarize", *order, "--by=k", "--value=v", "--csv", "--engine", engine, "--workers", n
-        ).stdout
+        mrcourse(*command, *order, f"--engine={engine}", f"--workers={n}").stdout
         for engine, n, order in runs
     }
     (output,) = outputs
@@ -237,25 +236,25 @@ def test_verify_allows_for_duckdbs_own_rounding(parquet):
 
 
 VALUE_KINDS = {
-    "cents": lambda dice, n: dice.integers(-9000, 90_000, n) / 100,
-    "full precision": lambda dice, n: dice.normal(size=n),
-    "any magnitude": lambda dice, n: dice.normal(size=n) * 10.0 ** dice.integers(-320, 280, n),
-    "all bits set": lambda dice, n: np.full(n, math.nextafter(1024, 0)),
-    "bits at both ends": lambda dice, n: dice.choice([math.nextafter(512, 0), 1e-3, -0.0], n),
-    "subnormal": lambda dice, n: dice.integers(-99, 99, n) * 5e-324,
-    "rising": lambda dice, n: np.arange(n) * 0.1,
-    "zeros": lambda dice, n: np.zeros(n),
-    "small integers": lambda dice, n: dice.integers(-9, 9, n, np.int8),
-    "integers up to 2**53": lambda dice, n: 2**53 - dice.integers(0, 9, n),
-    "large integers": lambda dice, n: dice.integers(-(2**63), 2**63 - 1, n),
+    "cents": lambda rng, n: rng.integers(-9000, 90_000, n) / 100,
+    "full precision": lambda rng, n: rng.normal(size=n),
+    "any magnitude": lambda rng, n: rng.normal(size=n) * 10.0 ** rng.integers(-320, 280, n),
+    "all bits set": lambda rng, n: np.full(n, math.nextafter(1024, 0)),
+    "bits at both ends": lambda rng, n: rng.choice([math.nextafter(512, 0), 1e-3, -0.0], n),
+    "subnormal": lambda rng, n: rng.integers(-99, 99, n) * 5e-324,
+    "rising": lambda rng, n: np.arange(n) * 0.1,
+    "zeros": lambda rng, n: np.zeros(n),
+    "small integers": lambda rng, n: rng.integers(-9, 9, n, np.int8),
+    "integers up to 2**53": lambda rng, n: 2**53 - rng.integers(0, 9, n),
+    "large integers": lambda rng, n: rng.integers(-(2**63), 2**63 - 1, n),
 }
 
 
 @pytest.mark.parametrize("keys", [[5], [-128, 127], [-(2**63), 3, 2**63 - 1], ["a", "b", None]])
 @pytest.mark.parametrize("kind", VALUE_KINDS)
 def test_many_blocks_of_rows_are_exact(kind, keys):
-    dice, size = np.random.default_rng(0), 2 * BLOCK + 77
-    values, places = VALUE_KINDS[kind](dice, size), dice.integers(0, len(keys), size)
+    rng, size = np.random.default_rng(0), 2 * BLOCK + 77
+    values, places = VALUE_KINDS[kind](rng, size), rng.integers(0, len(keys), size)
     column = pa.array(keys, pa.int8() if keys[0] == -128 else None).take(places)
     found = finish(worker.partial(column[1:], pa.array(values)[1:]))  # a slice has an offset
     assert [group.key for group in found] == [key and str(key) for key in keys]

@@ -11,8 +11,8 @@ from mrcourse.display.picture import Picture
 from mrcourse.engine.phases import Mapper, Reducer, emit, shuffle
 from mrcourse.errors import BadInput
 
-MOST_PAIRS = 30
-MOST_PARTITIONS = 8
+MAX_PAIRS = 30
+MAX_PARTITIONS = 8
 
 
 def pair_flow(records: Sequence[Any], mapper: Mapper, reducer: Reducer) -> Picture:
@@ -20,10 +20,10 @@ def pair_flow(records: Sequence[Any], mapper: Mapper, reducer: Reducer) -> Pictu
     emitted = [
         (index, pair) for index, record in enumerate(records) for pair in emit(mapper, record)
     ]
-    if not 0 < len(emitted) <= MOST_PAIRS:
-        raise BadInput(f"This job emits {len(emitted)} pairs. A picture holds 1 to {MOST_PAIRS}.")
+    if not 0 < len(emitted) <= MAX_PAIRS:
+        raise BadInput(f"This job emits {len(emitted)} pairs. A picture holds 1 to {MAX_PAIRS}.")
     groups = shuffle(pair for _, pair in emitted)
-    figure, axes = _sheet(["records", "after map", "after shuffle", "after reduce"], len(emitted))
+    figure, axes = _diagram(["records", "after map", "after shuffle", "after reduce"], len(emitted))
     record_rows = canvas.spread(len(records), 0.5, len(emitted) + 0.5)
     key_rows = dict(zip(groups, canvas.spread(len(groups), 0.5, len(emitted) + 0.5), strict=True))
     busiest = max(groups, key=lambda key: len(groups[key]))
@@ -48,10 +48,12 @@ def pair_flow(records: Sequence[Any], mapper: Mapper, reducer: Reducer) -> Pictu
 def fan_in(partitions: Sequence[str], partials: Sequence[str], result: str) -> Picture:
     """Each partition yields a partial, and the partials merge into one result."""
     rows = list(zip(partitions, partials, strict=True))
-    if len(rows) > MOST_PARTITIONS:
-        hidden = len(rows) - MOST_PARTITIONS + 1
-        rows[MOST_PARTITIONS - 1 :] = [(f"{hidden} more partitions", f"{hidden} more partials")]
-    figure, axes = _sheet(["partitions", "map: one partial each", "reduce: merge them"], len(rows))
+    if len(rows) > MAX_PARTITIONS:
+        hidden = len(rows) - MAX_PARTITIONS + 1
+        rows[MAX_PARTITIONS - 1 :] = [(f"{hidden} more partitions", f"{hidden} more partials")]
+    figure, axes = _diagram(
+        ["partitions", "map: one partial each", "reduce: merge them"], len(rows)
+    )
     centre = (2, (len(rows) + 1) / 2)
     for row, (partition, partial) in enumerate(rows, start=1):
         link(axes, (0, row), (1.2, row))
@@ -98,7 +100,7 @@ def _draw_tree(
     return merge(left, right), root
 
 
-def _sheet(headings: list[str], rows: int) -> tuple[Any, Axes]:
+def _diagram(headings: list[str], rows: int) -> tuple[Any, Axes]:
     figure, axes = canvas.chart("", height=0.36 * (rows + 1) + 0.1)
     canvas.blank(axes, len(headings), rows + 1)
     for column, text in enumerate(headings):
@@ -107,11 +109,10 @@ def _sheet(headings: list[str], rows: int) -> tuple[Any, Axes]:
 
 
 def _fields(record: object) -> object:
-    return (
-        " ".join(map(str, record[:3])) + " …" * (len(record) > 3)
-        if isinstance(record, tuple)
-        else record
-    )
+    if not isinstance(record, tuple):
+        return record
+    shown = " ".join(map(str, record[:3]))
+    return f"{shown} …" if len(record) > 3 else shown
 
 
 def _short(value: object) -> str:

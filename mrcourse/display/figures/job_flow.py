@@ -15,9 +15,9 @@ from mrcourse.engine.records.attempts import committed
 from mrcourse.engine.records.log import Log
 
 Row = list[list[str]]  # one task's boxes, each a list of lines
-MOST_LINES, LINE_WIDTH = 14, 23  # in one box
+MAX_LINES, LINE_WIDTH = 14, 23  # in one box
 SPARE_LINES = 2.5  # for a task's name, and a gap
-GLUE = "\N{NO-BREAK SPACE}"  # keeps a short tuple on one line
+NO_BREAK_SPACE = "\N{NO-BREAK SPACE}"  # keeps a short tuple on one line
 COLOURS = (PALE_GREY, PALE_BLUE, PALE_BLUE, PALE_ORANGE, PALE_GREEN)
 PLACES = (0, 1, 2, 3.45, 4.45)  # the wide gap is the shuffle
 
@@ -51,7 +51,7 @@ def _rows(trace: Trace) -> tuple[list[Row], list[Row]]:
     maps, reduces = ([a.log for a in committed(phase)] for phase in (trace.maps, trace.reduces))
     if trace.is_small:
         listed = [*map(_listed_map, maps)], [*map(_listed_reduce, reduces)]
-        if all(len(lines) <= MOST_LINES for rows in listed for row in rows for lines in row):
+        if all(len(lines) <= MAX_LINES for rows in listed for row in rows for lines in row):
             return listed
     return [*map(_counted_map, maps)], [*map(_counted_reduce, reduces)]
 
@@ -70,8 +70,10 @@ def _wrapped(*boxes: list[str]) -> Row:
     wrapper = TextWrapper(LINE_WIDTH, subsequent_indent="  ", max_lines=4, placeholder="…")
 
     def lines(item: str) -> list[str]:
-        glued = re.sub(r"\([^()]{1,17}\)", lambda pair: pair[0].replace(" ", GLUE), item)
-        return [line.replace(GLUE, " ") for line in wrapper.wrap(glued)]
+        unbreakable = re.sub(
+            r"\([^()]{1,17}\)", lambda pair: pair[0].replace(" ", NO_BREAK_SPACE), item
+        )
+        return [line.replace(NO_BREAK_SPACE, " ") for line in wrapper.wrap(unbreakable)]
 
     return [[line for item in items for line in lines(item)] for items in boxes]
 

@@ -10,8 +10,8 @@ from mrcourse.engine.records.attempts import Outcome, committed
 from mrcourse.engine.records.log import brief
 from mrcourse.errors import BadInput
 
-MOST_TASKS = 32  # in either phase
-LOOKS = {  # a colour and a hatching, so that none is told by colour alone
+MAX_TASKS = 32  # in either phase
+STYLES = {  # a colour and a hatching, so that none is told by colour alone
     Outcome.COMMITTED: (BLUE, ""),
     Outcome.TOO_LATE: (PALE_GREY, ""),
     Outcome.CRASHED_EARLY: (PALE_ORANGE, "////"),
@@ -27,12 +27,12 @@ def loads(trace: Trace, title: str = "Pairs sent to each reducer", up_to: float 
     """
     refuse_many_tasks(trace)
     sizes = [attempt.log.key_sizes for attempt in committed(trace.reduces)]
-    rows, fair = range(len(sizes)), trace.shuffled / len(sizes)
+    rows, equal_share = range(len(sizes)), trace.shuffled / len(sizes)
     figure, axes = canvas.chart(title, height=1.6 + 0.3 * len(sizes))
     axes.barh(rows, trace.loads, 0.7, color=PALE_BLUE, label="its other keys")
     heaviest = [max(by_key.values(), default=0) for by_key in sizes]
     axes.barh(rows, heaviest, 0.7, color=BLUE, label="its heaviest key")
-    axes.axvline(fair, color=ORANGE, linestyle="--", label="an equal share", zorder=1.5)
+    axes.axvline(equal_share, color=ORANGE, linestyle="--", label="an equal share", zorder=1.5)
     axes.set_yticks(rows, [f"reduce {n}: {load:,}" for n, load in enumerate(trace.loads)])
     for row, by_key in enumerate(sizes):
         if by_key:
@@ -46,7 +46,7 @@ def loads(trace: Trace, title: str = "Pairs sent to each reducer", up_to: float 
     figure.legend(frameon=False, loc="outside lower center", ncols=3)
     alt = (
         f"Bar chart. {title}. The busiest of {len(sizes)} gets {max(trace.loads):,} pairs, where "
-        f"an equal share is {fair:,.0f}. The heaviest key has {max(heaviest):,}."
+        f"an equal share is {equal_share:,.0f}. The heaviest key has {max(heaviest):,}."
     )
     return Picture(figure, alt)
 
@@ -56,7 +56,7 @@ def attempts(trace: Trace, title: str = "Every attempt at every task", up_to: fl
     refuse_many_tasks(trace)
     every = trace.attempts
     figure, axes = canvas.chart(title, height=1.7 + 0.24 * len(every))
-    for outcome, (colour, hatch) in LOOKS.items():
+    for outcome, (colour, hatch) in STYLES.items():
         if chosen := [(row, a) for row, a in enumerate(every) if a.outcome == outcome]:
             rows, lengths, starts = zip(
                 *((r, a.end - a.start, a.start) for r, a in chosen), strict=True
@@ -73,14 +73,14 @@ def attempts(trace: Trace, title: str = "Every attempt at every task", up_to: fl
     axes.set_xlim(0, 1.03 * max(up_to, *(attempt.end for attempt in every)))
     axes.locator_params("x", nbins=7)
     figure.legend(frameon=False, loc="outside lower center", ncols=4, fontsize=9)
-    mishaps = [f"{a.task} {a.outcome}" for a in every if a.outcome != Outcome.COMMITTED]
+    uncommitted = [f"{a.task} {a.outcome}" for a in every if a.outcome != Outcome.COMMITTED]
     alt = (
         f"Timeline of {len(every)} attempts. The job is done after {trace.ticks:,.0f} ticks. "
-        f"Attempts that do not count: {'; '.join(mishaps) or 'none'}."
+        f"Attempts that do not count: {'; '.join(uncommitted) or 'none'}."
     )
     return Picture(figure, alt)
 
 
 def refuse_many_tasks(trace: Trace) -> None:
-    if max(len(committed(trace.maps)), trace.job.reducers) > MOST_TASKS:
-        raise BadInput(f"A picture holds at most {MOST_TASKS} map tasks and as many reducers.")
+    if max(len(committed(trace.maps)), trace.job.reducers) > MAX_TASKS:
+        raise BadInput(f"A picture holds at most {MAX_TASKS} map tasks and as many reducers.")

@@ -20,7 +20,7 @@ class Outcome(StrEnum):
     LOST = "output lost"
 
 
-# (start, end, mishap) of each attempt, where an undisturbed one lasts from 0 to 1.
+# (start, end, failure) of each attempt, where an undisturbed one lasts from 0 to 1.
 PLANS: dict[Fault | None, list[tuple[float, float, Outcome | None]]] = {
     None: [(0, 1, None)],
     Fault.CRASH_BEFORE_WRITE: [(0, 0.5, Outcome.CRASHED_EARLY), (0.75, 1.75, None)],
@@ -47,8 +47,10 @@ def plan_attempts(task: str, records: int, start: float, schedule: Schedule) -> 
     fault, ticks = schedule.fault_of(task), 1 + records
     plan = PLANS[fault][:1] if fault == Fault.STRAGGLE and not schedule.backups else PLANS[fault]
     attempts = [
-        Attempt(task, number, start + begin * ticks, start + end * ticks, bad or Outcome.TOO_LATE)
-        for number, (begin, end, bad) in enumerate(plan)
+        Attempt(
+            task, number, start + begin * ticks, start + end * ticks, failure or Outcome.TOO_LATE
+        )
+        for number, (begin, end, failure) in enumerate(plan)
     ]
     finishers = [attempt for attempt in attempts if attempt.outcome == Outcome.TOO_LATE]
     min(finishers, key=lambda attempt: attempt.end).outcome = Outcome.COMMITTED

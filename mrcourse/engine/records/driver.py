@@ -9,7 +9,7 @@ from mrcourse.engine.engines import Engine, opened
 from mrcourse.engine.records.attempts import Attempt, Outcome, committed, plan_attempts
 from mrcourse.engine.records.job import Job
 from mrcourse.engine.records.log import Log, brief
-from mrcourse.engine.records.schedule import CALM, Fault, Liberties, Schedule, can_befall
+from mrcourse.engine.records.schedule import CALM, Fault, Liberties, Schedule, fault_applies
 from mrcourse.engine.records.tasks import map_task, reduce_task
 from mrcourse.engine.records.trace import Trace
 from mrcourse.engine.runner import TaskFailed, map_tasks
@@ -41,15 +41,15 @@ def run_job(
     Without `keep_steps` a small job runs faster, but cannot be stepped through.
     """
     partitions = list(partitions)
-    _refuse_mistakes(job, partitions, schedule)
+    _check_arguments(job, partitions, schedule)
     with opened(engine, workers) as running:
         driver = _Driver(job, schedule, running, keep_steps)
         files = [(pickle.dumps(records), len(records)) for records in partitions]
         maps = driver.run_phase("map", map_task, files, start=0)
         # No reducer starts before the last map task ends, since that one may hold any key.
         barrier = max((attempt.end for attempt in committed(maps)), default=0)
-        inboxes = [_fetch(maps, reducer) for reducer in range(job.reducers)]
-        reduces = driver.run_phase("reduce", reduce_task, inboxes, start=barrier)
+        reduce_inputs = [_fetch(maps, reducer) for reducer in range(job.reducers)]
+        reduces = driver.run_phase("reduce", reduce_task, reduce_inputs, start=barrier)
     trace = Trace(job, schedule, maps, reduces)
     _refuse_split_keys(trace)
     return trace
@@ -66,22 +66,22 @@ class _Driver:
         self, phase: str, function: TaskFunction, inputs: list[tuple[Any, int]], start: float
     ) -> list[Attempt]:
         """Run every attempt of every task. An input is what a task reads, and its records."""
-        orders = [
+        calls = [
             (function, self.job, given, self.schedule, attempt)
             for number, (given, records) in enumerate(inputs)
             for attempt in plan_attempts(f"{phase} {number}", records, start, self.schedule)
         ]
-        for *_, attempt in orders:
+        for *_, attempt in calls:
             attempt.log.is_small = self.keep_steps
         try:
-            return map_tasks(_run_attempt, orders, engine=self.engine)
+            return map_tasks(_run_attempt, calls, engine=self.engine)
         except TaskFailed as failure:
             reason = f"Task {failure.task[-1].task} failed.\n{failure.reason}"
             raise JobFailed(reason, self.schedule) from failure.__cause__
 
 
-def _run_attempt(order: tuple[TaskFunction, Job, Any, Schedule, Attempt]) -> Attempt:
-    function, job, given, schedule, attempt = order
+def _run_attempt(call: tuple[TaskFunction, Job, Any, Schedule, Attempt]) -> Attempt:
+    function, job, given, schedule, attempt = call
     crashes = attempt.outcome == Outcome.CRASHED_EARLY
     liberties = Liberties(schedule, f"{attempt.task} attempt {attempt.number}", crashes)
     output = function(job, given, liberties, attempt.log)
@@ -98,7 +98,7 @@ def _fetch(maps: list[Attempt], reducer: int) -> tuple[list[bytes], int]:
     return parcels, sum(attempt.log.parcel_sizes[reducer] for attempt in sources.values())
 
 
-def _refuse_mistakes(job: Job, partitions: list[Any], schedule: Schedule) -> None:
+def _check_arguments(job: Job, partitions: list[Any], schedule: Schedule) -> None:
     if not isinstance(schedule, Schedule):
         raise BadInput(f"A schedule looks like Schedule(seed=3), not like {brief(schedule)}.")
     for partition in partitions:
@@ -112,8 +112,8 @@ def _refuse_mistakes(job: Job, partitions: list[Any], schedule: Schedule) -> Non
     for task, fault in (schedule.faults or {}).items():
         if task not in tasks:
             raise BadInput(f"This job has no task {task!r}. Its tasks are {', '.join(tasks)}.")
-        if not can_befall(Fault(fault), task):
-            raise BadInput(f"{str(fault)!r} can befall a map task only, not {task!r}.")
+        if not fault_applies(Fault(fault), task):
+            raise BadInput(f"{str(fault)!r} applies to a map task only, not {task!r}.")
 
 
 def _refuse_split_keys(trace: Trace) -> None:

@@ -30,7 +30,8 @@ class Job:
     def __post_init__(self) -> None:
         if not isinstance(self.reducers, int) or self.reducers < 1:
             raise BadInput(f"`reducers` is a whole number from 1 up, not {self.reducers!r}.")
-        if not all(map(callable, (self.mapper, self.reducer, self.combiner or len))):
+        has_bad_combiner = self.combiner and not callable(self.combiner)
+        if not callable(self.mapper) or not callable(self.reducer) or has_bad_combiner:
             raise BadInput(
                 "A job starts with its functions: the mapper, the reducer and perhaps a combiner. "
                 "Give the number of reducers by name, as in reducers=4."

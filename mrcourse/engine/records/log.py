@@ -8,7 +8,7 @@ from typing import Any
 
 from mrcourse.engine.phases import Pair
 
-MOST_STEPS = 40  # of one task, and also the most pairs or keys that a step can list
+MAX_STEPS = 40  # of one task, and also the most pairs or keys that a step can list
 
 _BRIEF = reprlib.Repr()  # it also sorts sets, so that a trace is the same on every run
 _BRIEF.fillvalue, _BRIEF.maxstring, _BRIEF.maxother = "…", 80, 120
@@ -98,8 +98,8 @@ class Log:
     def _note(self, kind: str, given: str, returned: str, holding: Iterable[str]) -> None:
         if not self.is_small:
             return
-        step = Step(kind, given, returned, list(islice(holding, MOST_STEPS + 1)))
-        self.is_small = len(self.steps) < MOST_STEPS and len(step.holding) <= MOST_STEPS
+        step = Step(kind, given, returned, list(islice(holding, MAX_STEPS + 1)))
+        self.is_small = len(self.steps) < MAX_STEPS and len(step.holding) <= MAX_STEPS
         self.steps = [*self.steps, step] if self.is_small else []
 
 

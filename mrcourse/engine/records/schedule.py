@@ -44,7 +44,7 @@ class Schedule:
             return Fault(self.faults[task]) if task in self.faults else None
         if self.seed is None:
             return None
-        possible = [fault for fault in Fault if can_befall(fault, task)]
+        possible = [fault for fault in Fault if fault_applies(fault, task)]
         return random.Random(f"{self.seed} {task}").choice([None, None, None, *possible])
 
     def __repr__(self) -> str:
@@ -55,7 +55,7 @@ class Schedule:
 CALM = Schedule()
 
 
-def can_befall(fault: Fault, task: str) -> bool:
+def fault_applies(fault: Fault, task: str) -> bool:
     """A reducer's output goes to shared storage, so it outlives its machine."""
     return fault != Fault.LOSE_OUTPUT or task.startswith("map")
 
@@ -66,24 +66,24 @@ class Liberties:
     def __init__(self, schedule: Schedule, attempt: str, crashes: bool) -> None:
         self._combines, self._crashes = schedule.combines, crashes
         calm = schedule.seed is None
-        self._dice = None if calm else random.Random(f"{schedule.seed} {attempt}")
+        self._rng = None if calm else random.Random(f"{schedule.seed} {attempt}")
 
     def combines_in_map(self) -> int:
         if self._combines is not None:
             return self._combines
-        return self._dice.choice([0, 1, 2, 3]) if self._dice else 1
+        return self._rng.choice([0, 1, 2, 3]) if self._rng else 1
 
     def combines_in_reduce(self) -> int:
-        return self._dice.choice([0, 0, 1, 2]) if self._dice and self._combines is None else 0
+        return self._rng.choice([0, 0, 1, 2]) if self._rng and self._combines is None else 0
 
     def reordered(self, items: list[Any]) -> list[Any]:
-        return self._dice.sample(items, len(items)) if self._dice else items
+        return self._rng.sample(items, len(items)) if self._rng else items
 
     def divided(self, values: list[Any]) -> tuple[list[Any], list[Any]]:
         """The values that the combiner gets, and those that pass it by."""
         cut, values = len(values), self.reordered(values)
-        if self._dice and self._combines is None and self._dice.random() < 0.5:
-            cut = self._dice.randint(1, len(values))
+        if self._rng and self._combines is None and self._rng.random() < 0.5:
+            cut = self._rng.randint(1, len(values))
         return values[:cut], values[cut:]
 
     def until_crash(self, work: list[Any]) -> list[Any]:

@@ -14,7 +14,7 @@ Integers = NDArray[np.int64]
 MILLION = 1_000_000
 
 
-class Dice:
+class StableRandom:
     """Each method returns `size` fresh values."""
 
     def __init__(self, seed: str, size: int) -> None:
@@ -39,7 +39,7 @@ class Dice:
         edges = np.cumsum(weights, dtype=np.int64)
         return np.searchsorted(edges, self.below(int(edges[-1])), side="right").astype(np.int64)
 
-    def shaped(self, quantiles: Mapping[int, int]) -> Integers:
+    def from_quantiles(self, quantiles: Mapping[int, int]) -> Integers:
         """Values with the given {per-mille rank: value} quantiles, and straight lines between."""
         ranks = np.array(list(quantiles), dtype=np.int64) * 1000
         values = np.array(list(quantiles.values()), dtype=np.int64)
