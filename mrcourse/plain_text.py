@@ -6,11 +6,11 @@ _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
 
 
 def escape_formula(text: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
     is_formula = text.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r"))
     return f"'{text}" if is_formula and not _NEGATIVE_NUMBER.fullmatch(text) else text
 
 
 def printable(text: str) -> str:
-    """A terminal obeys control characters."""
+    """Escape control characters, which a terminal would obey."""
     return text if text.isprintable() else repr(text)

@@ -1,1 +1,1 @@
-"""Tools for people who write lessons: record outputs, check them, lint cells."""
+"""Record, check and lint notebooks, for people who write lessons."""

@@ -1,4 +1,4 @@
-"""What a stored cell must be like for a comparison of its output to mean anything."""
+"""Find the stored cells for which a comparison of outputs would mean nothing."""
 
 import base64
 import re

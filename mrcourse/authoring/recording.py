@@ -24,7 +24,7 @@ def record(path: Path) -> None:
 
 
 def execute(path: Path, data: Path | None = None) -> nbformat.NotebookNode:
-    """The notebook with fresh outputs, from the trips in `data` or else the practice trips."""
+    """Run the notebook on the trips in `data`, or else the practice trips, and return it."""
     notebook = read_notebook(path)
     client = NotebookClient(
         notebook,

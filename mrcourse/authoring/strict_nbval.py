@@ -1,4 +1,4 @@
-"""A pytest plugin that closes the gaps through which stock nbval passes a changed notebook."""
+"""Make pytest fail the changed notebooks that stock nbval would pass."""
 
 import functools
 import importlib

@@ -1,4 +1,4 @@
-"""The grades as CSV."""
+"""Write the grades as CSV."""
 
 import csv
 from collections.abc import Iterable

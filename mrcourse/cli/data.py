@@ -1,4 +1,4 @@
-"""Commands on data files."""
+"""Define the commands that work on data files."""
 
 import gc
 import os
@@ -48,7 +48,7 @@ def summarize(
     verify: Annotated[bool, Option("--verify", help="Compare with DuckDB.")] = False,
     csv: Annotated[bool, Option("--csv", help="Print CSV at full precision.")] = False,
 ) -> None:
-    """Exact rows, count, sum, min, max and mean for each key."""
+    """Print exact rows, count, sum, min, max and mean for each key."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start idle threads that spin
     gc.set_threshold(1_000_000)  # or a million keys are searched for cycles again and again
     from mrcourse.summary import report, summarize

@@ -1,4 +1,4 @@
-"""The data that lessons use. Whatever is generated is made on first use."""
+"""Provide the data that lessons use. Whatever is generated is made on first use."""
 
 from mrcourse.datasets.customers import practice_customers
 from mrcourse.datasets.flights import real_airlines, real_airports, real_flights, real_planes

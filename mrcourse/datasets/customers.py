@@ -1,4 +1,4 @@
-"""Synthetic customers of a ride service. None of them is a real person."""
+"""Generate synthetic customers of a ride service. None of them is a real person."""
 
 from mrcourse.datasets.stable_random import StableRandom
 from workers.customers import Customer
@@ -14,7 +14,7 @@ RIDES = {0: 0, 100: 1, 500: 12, 900: 60, 1000: 250}
 
 
 def practice_customers(size: int = 2000) -> list[Customer]:
-    """The same customers on every machine."""
+    """Generate the same customers on every machine."""
     rng = StableRandom("customers", size)
     first_names = _draw(rng, dict.fromkeys(FIRST_NAMES.split(), 1))
     last_names, cities = _draw(rng, LAST_NAMES), _draw(rng, CITIES)

@@ -109,7 +109,7 @@ def _download(url: str, scratch: Path, name: str, stderr: Console) -> None:
 
 
 class _PoochBar:
-    """Rich's progress bar, in the shape that pooch expects."""
+    """This adapter gives Rich's progress bar the methods that pooch calls."""
 
     def __init__(self, progress: Progress) -> None:
         self._progress, self._task = progress, progress.add_task("", total=None)

@@ -1,4 +1,4 @@
-"""Synthetic taxi trips in the schema of New York's yellow taxi files, dirt included.
+"""Generate taxi trips in the schema of New York's yellow taxi files, with their faulty values.
 
 Money is in cents and distance in hundredths of a mile until the last step.
 """
@@ -44,7 +44,7 @@ AIRPORT_MILES = {
 
 
 def practice_files() -> list[Path]:
-    """The two monthly files, written now if they are not there yet."""
+    """Return the two monthly files, and write them first if they are missing."""
     return [_month_file(month) for month in TRIPS_BY_MONTH]
 
 
@@ -67,7 +67,7 @@ def _month_file(month: int) -> Path:
 
 @contextmanager
 def _allow_concurrent_writer(path: Path) -> Iterator[None]:
-    """Windows cannot replace a file that another kernel has just made and is reading."""
+    """Ignore Windows' refusal to replace a file that another kernel has made and is reading."""
     try:
         yield
     except PermissionError:
@@ -125,7 +125,7 @@ def _miles(rng: StableRandom, zone: Integers) -> Integers:
 
 
 def _traffic_delay(rng: StableRandom, pickup: Integers, miles: Integers) -> Integers:
-    """Seconds lost in traffic: more at busy hours, and mostly in a trip's first miles."""
+    """Draw the seconds lost in traffic: more at busy hours, and mostly in a trip's first miles."""
     traffic = np.array(HOUR_WEIGHTS)[pickup % DAY // 3600] + 40
     return (np.minimum(miles, 330) + 30) * traffic * (40 + rng.below(120)) // 3600
 
@@ -159,11 +159,11 @@ def _charges(
 
 
 def _recorded_miles(rng: StableRandom, miles: Integers) -> Integers:
-    """What a faulty meter makes of the distance."""
+    """Replace some distances with the zeros and outliers of a faulty meter."""
     outliers = rng.from_quantiles({0: 10_001, 600: 30_000, 900: 3_000_000, 1000: 30_000_000})
     return np.where(rng.chance(20), outliers, np.where(rng.chance(20_000), 0, miles))
 
 
 def _recorded_seconds(rng: StableRandom, seconds: Integers) -> Integers:
-    """Some meters are stopped at once, and some are left running for a day."""
+    """Replace some durations, as if the meter were stopped at once or left on for a day."""
     return np.where(rng.chance(600), DAY - seconds, np.where(rng.chance(3_000), 0, seconds))

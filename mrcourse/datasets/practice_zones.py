@@ -1,4 +1,4 @@
-"""The synthetic city: its zones' names, how busy each is, and how far its trips go."""
+"""Define the synthetic city: its zones' names, how busy each is, and how far its trips go."""
 
 from itertools import product
 
@@ -30,7 +30,7 @@ def zone_names() -> dict[int, str]:
 
 
 def pickup_weights() -> list[int]:
-    """A weight for each zone, in order: 50 busy zones, then a long thin tail."""
+    """Return a weight for each zone, in order: 50 busy zones, then a long thin tail."""
     by_rank = [50_000, 48_000, 46_000, 44_000, 42_000, 35_000, 33_000, 32_000, 31_000, 29_000]
     by_rank += range(27_000, 1_000, -650)
     by_rank = [weight * 1000 for weight in by_rank]
@@ -45,7 +45,7 @@ def pickup_weights() -> list[int]:
 
 
 def distance_percents() -> list[int]:
-    """How long each zone's trips are, in percent of an ordinary trip. Quiet zones lie far out."""
+    """Return each zone's trip length in percent of an ordinary trip. Quiet zones lie far out."""
     fixed = {UPPER_EAST: 80, MIDTOWN: 103}
     return [
         fixed.get(zone, 80 + zone * 29 % 45 if weight > 1_000_000 else 130 + zone * 53 % 260)

@@ -1,4 +1,4 @@
-"""Random integers that are the same on every platform and in every NumPy version.
+"""Generate random integers that are the same on every platform and in every NumPy version.
 
 NumPy's `Generator` methods promise no stable stream, and floating-point functions differ in
 their last bits. So this is the SplitMix64 generator, and integer arithmetic only.
@@ -15,7 +15,7 @@ MILLION = 1_000_000
 
 
 class StableRandom:
-    """Each method returns `size` fresh values."""
+    """This generator returns `size` new values from each call of a method."""
 
     def __init__(self, seed: str, size: int) -> None:
         self._state = int.from_bytes(hashlib.sha256(seed.encode()).digest()[:7], "big")
@@ -35,12 +35,12 @@ class StableRandom:
         return self.below(MILLION) < per_million
 
     def pick(self, weights: Sequence[int]) -> Integers:
-        """Positions in `weights`, each as likely as its weight."""
+        """Draw positions in `weights`, each as likely as its weight."""
         edges = np.cumsum(weights, dtype=np.int64)
         return np.searchsorted(edges, self.below(int(edges[-1])), side="right").astype(np.int64)
 
     def from_quantiles(self, quantiles: Mapping[int, int]) -> Integers:
-        """Values with the given {per-mille rank: value} quantiles, and straight lines between."""
+        """Draw values with the given {per-mille rank: value} quantiles, linear in between."""
         ranks = np.array(list(quantiles), dtype=np.int64) * 1000
         values = np.array(list(quantiles.values()), dtype=np.int64)
         rank = self.below(MILLION)

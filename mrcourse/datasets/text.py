@@ -1,4 +1,4 @@
-"""Text to count words in: a synthetic corpus, or the learner's own file."""
+"""Provide text to count words in: a synthetic corpus, or the learner's own file."""
 
 from pathlib import Path
 
@@ -17,7 +17,7 @@ SLOTS = (_ADJECTIVES, _NOUNS, _VERBS, _NOUNS, _PLACES, _ADJECTIVES, _NOUNS)
 
 
 def practice_lines(size: int = 20_000) -> list[str]:
-    """Synthetic sentences. As in real text, a few words are very common and many are rare."""
+    """Generate sentences in which, as in real text, a few words are common and many are rare."""
     rng = StableRandom("corpus", size)
     columns = []
     for words in map(str.split, SLOTS):
@@ -31,7 +31,7 @@ def _with_articles(sentence: str) -> str:
 
 
 def read_lines(path: str | Path, encoding: str = "utf-8-sig") -> list[str]:
-    """The lines of a text file. The default reads UTF-8, with or without a byte-order mark."""
+    """Read the lines of a text file, by default as UTF-8 with or without a byte-order mark."""
     try:
         text = Path(path).expanduser().read_text(encoding=encoding)
     except OSError as error:

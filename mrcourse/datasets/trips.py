@@ -1,4 +1,4 @@
-"""The taxi trips that a lesson runs on: the practice data, or a folder of real files."""
+"""Find the taxi trips that a lesson runs on: the practice data, or a folder of real files."""
 
 import hashlib
 import math
@@ -36,7 +36,7 @@ class TaxiData:
 
     @property
     def tasks(self) -> list[tuple[str, int]]:
-        """The address of every partition: (absolute path, row group)."""
+        """List the address of every partition: (absolute path, row group)."""
         return [task for file in self.files for task in row_group_tasks(file)]
 
     @property
@@ -49,7 +49,7 @@ class TaxiData:
 
 
 def taxi_data() -> TaxiData:
-    """The trips in the folder chosen with --data or MRCOURSE_DATA, or else the practice trips."""
+    """Return the trips in the folder given by --data or MRCOURSE_DATA, or the practice trips."""
     folder = os.environ.get(paths.DATA_VARIABLE)
     return real_trips(Path(folder)) if folder else practice_trips()
 
@@ -96,7 +96,7 @@ def _trip_files(folder: Path) -> list[Path]:
 
 
 def _with_enough_partitions(files: list[Path]) -> list[Path]:
-    """A green month is one row group, which leaves a lesson nothing to merge."""
+    """Split files that have too few row groups. A green month has one, and so nothing to merge."""
     footers = [read_footer(file) for file in files]
     if sum(footer.num_row_groups for footer in footers) >= MIN_PARTITIONS:
         return files

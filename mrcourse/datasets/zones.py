@@ -1,4 +1,4 @@
-"""The Taxi and Limousine Commission's table of zone names."""
+"""Read the Taxi and Limousine Commission's table of zone names."""
 
 import re
 from pathlib import Path
@@ -20,7 +20,7 @@ def find_lookup(trips_folder: Path) -> Path | None:
 
 
 def read_lookup(path: Path) -> dict[int, str]:
-    """Names by zone number. They are read as text, so the zone called N/A keeps its name."""
+    """Read the names by zone number, as text, so that the zone called N/A keeps its name."""
     names: dict[int, str] = {}
     for text, name in CsvFile(path, ["LocationID", "Zone"]).rows():
         if not (number := re.fullmatch(r"(\d+)(\.0*)?", text)):

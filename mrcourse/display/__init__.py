@@ -1,4 +1,4 @@
-"""What lessons show: figures, steps, and numbers measured on the learner's machine."""
+"""Show figures, steps, and numbers measured on the learner's machine."""
 
 from mrcourse.display.measure import measured
 from mrcourse.display.steps import step_through

@@ -1,4 +1,4 @@
-"""The look that all figures share, and the boxes and arrows that diagrams are made of."""
+"""Define the look that all figures share, and the boxes and arrows that diagrams are made of."""
 
 from typing import Any
 
@@ -22,7 +22,7 @@ def chart(title: str, height: float = 3.4) -> tuple[Figure, Axes]:
 
 
 def charts(titles: list[str], height: float = 3.4) -> tuple[Figure, list[Axes]]:
-    """Charts side by side."""
+    """Make one figure with a chart for each title, side by side."""
     margins = ConstrainedLayoutEngine(w_pad=MARGIN, h_pad=MARGIN)
     figure = Figure(figsize=(WIDTH, height + 2 * MARGIN), layout=margins)
     for place, title in enumerate(titles, start=1):
@@ -49,17 +49,17 @@ def heading(axes: Axes, at: Point, text: str) -> None:
 
 
 def link(axes: Axes, start: Point, end: Point, colour: str = GREY, width: float = 0.9) -> None:
-    """A line that passes behind the boxes at its ends."""
+    """Draw a line that passes behind the boxes at its ends."""
     axes.plot(*zip(start, end, strict=True), color=colour, linewidth=width, zorder=1)
 
 
 def spread(count: int, top: float, bottom: float) -> list[float]:
-    """Evenly spaced centres for `count` things."""
+    """Return evenly spaced centres for `count` things."""
     return [top + (bottom - top) * (place + 0.5) / count for place in range(count)]
 
 
 def literal(text: object) -> str:
-    """Text that is drawn as it stands. A sign that the font lacks is shown by its code."""
+    """Escape text so that it is drawn as it stands. A sign that the font lacks becomes its code."""
     font = get_font(findfont(FontProperties()))
     signs = (s if s == "\n" or font.get_char_index(ord(s)) else ascii(s)[1:-1] for s in str(text))
     return "".join(signs).replace("$", r"\$")  # between two of these lies a formula

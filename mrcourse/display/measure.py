@@ -1,4 +1,4 @@
-"""Numbers that differ from run to run: a time, an amount of memory, an order of arrival."""
+"""Print numbers that differ from run to run: a time, an amount of memory, an order of arrival."""
 
 import re
 from collections.abc import Iterable

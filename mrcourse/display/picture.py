@@ -1,4 +1,4 @@
-"""A figure whose text form says what it shows, so that it can be read aloud and checked."""
+"""Give a figure a text form that says what it shows, so that it can be read aloud and checked."""
 
 import base64
 import hashlib
@@ -21,7 +21,7 @@ TEXT_FORM = "Figure: {alt} [plot digest {digest}]"
 
 
 class Picture:
-    """Shown by leaving it as a cell's last value. `figure` is the matplotlib figure.
+    """A picture shows the matplotlib `figure` when it is left as a cell's last value.
 
     With `measured`, the plotted numbers come from this machine and only labels are digested.
     """
@@ -92,5 +92,5 @@ def _marks(axes: Axes) -> Iterator[str]:
 
 
 def _numbers(values: Any) -> str:
-    """Eight digits: far more than a figure shows, and fewer than platforms disagree about."""
+    """Format numbers to eight digits: more than a figure shows, and the same on every platform."""
     return " ".join(f"{number + 0.0:.8g}" for number in np.asarray(values, dtype=float).ravel())

@@ -37,7 +37,7 @@ class Stepper:
 
 
 def step_through(trace: Trace) -> Stepper:
-    """Every call in the job's committed attempts, with its output and the state afterwards."""
+    """Show every call in the committed attempts, with its output and the state afterwards."""
     frames = list(_frames(trace)) if trace.is_small else []
     if not trace.is_small or len(frames) > MAX_FRAMES:
         raise BadInput(

@@ -1,4 +1,4 @@
-"""Running work: a map over tasks in real processes, and a model of a whole MapReduce system."""
+"""Run work: as a map over tasks in real processes, or in a model of a whole MapReduce system."""
 
 from mrcourse.engine.engines import opened
 from mrcourse.engine.phases import map_reduce, shuffle

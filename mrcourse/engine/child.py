@@ -1,4 +1,4 @@
-"""What runs inside a worker process."""
+"""Answer the parent's calls from inside a worker process."""
 
 import multiprocessing
 import os
@@ -18,7 +18,7 @@ from mrcourse.engine.pickling import pack
 
 @dataclass
 class Raised:
-    """An exception, in a form that always survives the trip to the parent."""
+    """This holds an exception in a form that can always be sent to the parent."""
 
     description: str
     pickled: bytes | None

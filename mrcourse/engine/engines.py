@@ -1,4 +1,4 @@
-"""The ways to run tasks. Every one but "serial" is a `concurrent.futures.Executor`."""
+"""Start and stop the engines. Every one but "serial" is a `concurrent.futures.Executor`."""
 
 import os
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ class Interrupted(KeyboardInterrupt):
 def opened(
     engine: Engine, workers: int | None = None, address: str | None = None
 ) -> Iterator[Engine]:
-    """The engine, ready for any number of jobs. What was started here is stopped afterwards.
+    """Open the engine for any number of jobs, and afterwards stop whatever was started here.
 
     `address` is that of a Dask scheduler or a Spark master, to which `workers` is then sent.
     """

@@ -1,4 +1,4 @@
-"""Word count on Hadoop's own local job runner, driven from Python with no Java source."""
+"""Count words on Hadoop's own local job runner, driven from Python with no Java source."""
 
 from dataclasses import fields
 from pathlib import Path
@@ -13,7 +13,7 @@ from mrcourse.errors import CourseError
 def hadoop_word_count(
     partitions: list[list[str]], reducers: int = 1, *, combine: bool = True
 ) -> tuple[dict[str, int], Counters]:
-    """Each partition becomes a file, and so a map task. Words are split at ASCII white space."""
+    """Count words, split at ASCII white space, with one file and map task for each partition."""
     with TemporaryDirectory(prefix="mrcourse-") as scratch:
         folder = Path(scratch)
         (folder / "input").mkdir()
@@ -52,7 +52,7 @@ def _word_count_job(folder: Path, reducers: int, combine: bool) -> Any:
 
 
 def _read_output(folder: Path) -> dict[str, int]:
-    """Each reducer has written a file of lines, with a tab between word and count."""
+    """Read the reducers' files, whose lines have a tab between word and count."""
     lines = (
         line for part in sorted(folder.glob("part-*")) for line in part.read_bytes().splitlines()
     )

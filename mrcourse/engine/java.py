@@ -18,7 +18,7 @@ from mrcourse.errors import BadInput
 
 
 def missing_for_spark() -> str | None:
-    """What has yet to be installed, if anything."""
+    """Say what has yet to be installed, if anything."""
     if os.name == "nt" and "HADOOP_HOME" not in os.environ:
         return "On Windows, Spark needs helper programs that PySpark lacks. Run it under WSL."
     missing = []
@@ -38,7 +38,7 @@ def java_log() -> Path:
 
 @contextmanager
 def warnings_logged() -> Iterator[None]:
-    """PySpark warns about pandas 3 as it starts, on behalf of features that we do not use."""
+    """Send warnings to the log. PySpark warns about pandas 3, for features that we do not use."""
     with warnings.catch_warnings(record=True) as caught:
         yield
     with java_log().open("a", encoding="utf-8") as log:
@@ -47,7 +47,7 @@ def warnings_logged() -> Iterator[None]:
 
 @functools.cache
 def java_gateway() -> Any:
-    """py4j's link to Java, which ends when this process does. What Java prints goes to a log."""
+    """Start Java, which logs to a file and ends with this process, and return py4j's link to it."""
     if missing := missing_for_spark():
         raise BadInput(missing)
     from pyspark.errors import PySparkRuntimeError

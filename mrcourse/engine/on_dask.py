@@ -18,7 +18,7 @@ CONNECT_TIMEOUT = 10  # seconds, for a scheduler to answer and to have a worker
 
 
 def local_cluster(workers: int) -> LocalCluster:
-    """A cluster that no other machine can reach. Whoever reaches a cluster can run code on it."""
+    """Start a cluster on loopback only, since whoever reaches a cluster can run code on it."""
     return LocalCluster(
         n_workers=workers,
         threads_per_worker=1,
@@ -40,7 +40,7 @@ def dask_executor(workers: int, address: str | None) -> Iterator[Executor]:
 
 @contextmanager
 def _started(workers: int) -> Iterator[Client]:
-    """These workers are spawned from this process, so they can import whatever it can."""
+    """Start a local cluster. Its workers are spawned from here, so nothing need be shipped."""
     with local_cluster(workers) as cluster, Client(cluster, set_as_default=False) as client:
         yield client
 

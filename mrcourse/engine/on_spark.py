@@ -22,7 +22,7 @@ TASKS_IN_FLIGHT = 64
 
 
 def start_spark(master: str = f"local[2,{ATTEMPTS}]") -> Any:
-    """A SparkContext that has been sent `workers`. End it with `stop()`."""
+    """Start a SparkContext and send it `workers`. End it with `stop()`."""
     host, gateway = _driver_host(master), java_gateway()
     from py4j.protocol import Py4JJavaError
     from pyspark import SparkConf, SparkContext, SparkFiles
@@ -60,7 +60,7 @@ def spark_executor(workers: int, address: str | None) -> Iterator[Executor]:
 
 
 class _OneJobForEachCall(ThreadPoolExecutor):
-    """Each thread only waits. It is Spark that decides where and when a call runs."""
+    """This executor makes each call a Spark job. Its threads only wait for the results."""
 
     def __init__(self, spark: Any) -> None:
         super().__init__(TASKS_IN_FLIGHT)
@@ -83,7 +83,7 @@ class _OneJobForEachCall(ThreadPoolExecutor):
 
 
 def _driver_host(master: str) -> str:
-    """Executors call back to this process, which listens on loopback unless the user says so."""
+    """Choose the address that executors call back to: loopback, unless the user names another."""
     if master.startswith("local"):
         return LOOPBACK
     url, chosen = urlsplit(master), os.environ.get("SPARK_LOCAL_IP")

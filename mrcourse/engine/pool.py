@@ -1,4 +1,4 @@
-"""A pool of spawned processes that never hangs and leaves nothing behind.
+"""Run calls in a pool of spawned processes that never hangs and leaves nothing behind.
 
 `multiprocessing.Pool` waits for ever on a worker that dies. `ProcessPoolExecutor` cannot say
 which task died, and sits out an interrupt. Here each process has its own pipe and a thread
@@ -24,7 +24,7 @@ class WorkerError(Exception):
 
 
 class SpawnPool(Executor):
-    """Processes start when first needed, and stay warm until the `with` block ends."""
+    """This pool starts processes when first needed, and keeps them until its `with` block ends."""
 
     def __init__(self, workers: int) -> None:
         self._threads = ThreadPoolExecutor(workers, initializer=_block_interrupts)
@@ -93,7 +93,7 @@ class _Process:
 
 
 def _block_interrupts() -> None:
-    """Processes inherit this from their thread, so one that is still starting stays quiet."""
+    """Block SIGINT in this thread, so that a process it spawns stays quiet while starting."""
     if sys.platform != "win32":
         resource_tracker.ensure_running()  # first, because starting it lets interrupts through
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])

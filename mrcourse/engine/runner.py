@@ -18,7 +18,7 @@ Partial = TypeVar("Partial")
 
 
 class TaskFailed(CourseError):
-    """`task` is the task that failed, and `__cause__` what it raised, if that is known."""
+    """A task failed. `task` is that task, and `__cause__` what it raised, if that is known."""
 
     task: Any = None
     reason: str = ""
@@ -51,7 +51,7 @@ def map_tasks(
     engine: Engine = "processes",
     workers: int | None = None,
 ) -> list[Partial]:
-    """The map half of `run`: one partial for each task, in the order of the tasks."""
+    """Map without merging: return one partial for each task, in the order of the tasks."""
     with _mapping(mapper, list(tasks), engine, workers) as partials:
         return list(partials)
 
@@ -85,7 +85,7 @@ def _in_task_order(executor: Executor, mapper: Callable[[Task], Any], tasks: lis
 
 
 def _as_completed(futures: list[Future[Any]]) -> Iterator[Future[Any]]:
-    """The standard one waits in a way that an interrupt cannot end on Windows."""
+    """Yield futures as they finish. The standard function cannot be interrupted on Windows."""
     finished: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
     remaining = len(futures)
     while futures:  # holding on to none, so that each partial is freed once it is merged

@@ -1,4 +1,4 @@
-"""`%%worker`: turn a notebook cell into a module that new processes can import.
+"""Define `%%worker`, which turns a notebook cell into a module that new processes can import.
 
 The module is named after its content. An edit therefore makes a new module, and the notebook
 and its pool can never disagree about which version of a function is meant.
@@ -53,7 +53,7 @@ def is_learners(module: str) -> bool:
 
 
 def _move_magic_to_first_line(lines: list[str]) -> list[str]:
-    """IPython looks for a cell magic on the first line only."""
+    """Move %%worker above any comments, since IPython looks for it on the first line only."""
     for index, line in enumerate(lines):
         if line.split()[:1] == [MAGIC]:
             return [line, *lines[:index], *lines[index + 1 :]]
@@ -98,7 +98,7 @@ def _run_as_module(cell: str, folder: Path, shell: InteractiveShell) -> None:
 
 
 def _global_names(scope: symtable.SymbolTable) -> Iterator[str]:
-    """Every global that a function of the cell reads, and does not set itself."""
+    """Yield every global that a function of the cell reads, and does not set itself."""
     for inner in scope.get_children():
         for symbol in inner.get_symbols():
             name = symbol.get_name()

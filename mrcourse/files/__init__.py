@@ -1,1 +1,1 @@
-"""Reading the CSV and Parquet files that users bring. Nothing here imports pandas."""
+"""Read the CSV and Parquet files that users bring. Nothing here imports pandas."""

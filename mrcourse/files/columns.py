@@ -10,7 +10,7 @@ class NoSuchColumn(BadInput):
 
 
 def folded(name: str) -> str:
-    """Names match whatever their case or surrounding spaces."""
+    """Normalize a name, so that it matches whatever its case or surrounding spaces."""
     return name.strip().casefold()
 
 

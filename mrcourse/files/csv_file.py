@@ -26,7 +26,7 @@ class CsvFile:
         self.positions = [find_column(name, self.names, where) for name in wanted]
 
     def rows(self) -> Iterator[list[str]]:
-        """The wanted fields of each row, trimmed."""
+        """Yield the wanted fields of each row, trimmed."""
         row: list[str] = []
         for _, row in self._numbered_rows():
             yield [row[position].strip() for position in self.positions]
@@ -37,12 +37,12 @@ class CsvFile:
             )
 
     def line_of(self, position: int, text: str) -> int | None:
-        """Where `text` first stands in a column."""
+        """Find the first line on which a column holds `text`."""
         found = (line for line, row in self._numbered_rows() if row[position].strip() == text)
         return next(found, None)
 
     def _find_header(self, wanted: Sequence[str]) -> tuple[str, int, list[str]]:
-        """The header is the first row that has the wanted columns, or else comes nearest."""
+        """Find the first row that has the wanted columns, or else the one that comes nearest."""
         with self._text() as file:
             lines = [line[:100_000] for line in islice(file, HEADER_WITHIN)]
         if "\0" in "".join(lines):
@@ -62,7 +62,7 @@ class CsvFile:
         return max(candidates, key=score)
 
     def _numbered_rows(self) -> Iterator[tuple[int, list[str]]]:
-        """Each data row with the line it starts on. Raises at the first that is malformed."""
+        """Yield each data row with the line it starts on. Raise at the first that is malformed."""
         with self._text() as file:
             body = islice(file, self.header_line, None)
             rows = csv.reader(body, delimiter=self.separator, skipinitialspace=True, strict=True)

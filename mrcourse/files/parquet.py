@@ -19,7 +19,7 @@ _EXPLANATIONS = {
 
 
 def read_footer(path: Path) -> pq.FileMetaData:
-    """The file's table of contents: its columns and row groups."""
+    """Read the file's table of contents: its columns and row groups."""
     with path.open("rb") as file:
         try:
             return pq.read_metadata(file)

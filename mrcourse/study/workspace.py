@@ -1,4 +1,4 @@
-"""The learner's own copy of the course. Nothing here overwrites a file that they changed."""
+"""Make and update the learner's copy of the course, and never lose a change of theirs."""
 
 import hashlib
 import itertools

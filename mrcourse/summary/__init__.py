@@ -1,4 +1,4 @@
-"""The course's job on anyone's files: exact statistics of one column, grouped by another."""
+"""Compute exact statistics of one column, grouped by another, from anyone's files."""
 
 from mrcourse.summary.job import summarize
 

@@ -42,7 +42,7 @@ def _swap_comma(values: pa.Array, source: Source) -> pa.Array:
 
 
 def _refuse_possible_thousands(source: Source) -> None:
-    """Where fields end in semicolons, 1.234 often means one thousand two hundred and more."""
+    """Refuse numbers such as 1.234, whose point may mark thousands in a file with semicolons."""
     example = None
     with pq.ParquetFile(source.parquet) as file:
         for batch in file.iter_batches(columns=["value"]):

@@ -1,4 +1,4 @@
-"""Finish: from exact digits to the numbers that are shown, with one rounding each."""
+"""Turn exact digits into the numbers that are shown, with one rounding each."""
 
 import math
 from typing import NamedTuple
@@ -24,7 +24,7 @@ class Group(NamedTuple):
 
 
 def finish(whole: Partial) -> list[Group]:
-    """A column at a time, since there may be millions of keys."""
+    """Turn the last partial into groups, a column at a time: there may be millions of keys."""
     keys, columns = _in_order_of_output(whole)
     (filled,), has_floats = columns["count"].nonzero(), bool(columns["floats"].any())
     counted = {name: column[filled] for name, column in columns.items()}
@@ -41,7 +41,7 @@ def finish(whole: Partial) -> list[Group]:
 
 
 def _rounded_sums(columns: Columns) -> np.ndarray:
-    """Python numbers: an integer for a key that has no float, and infinity on overflow."""
+    """Round each sum once: to an integer if the key has no float, and to infinity on overflow."""
     powers = [name for name in columns if isinstance(name, int)]
     lowest = min([0, *powers])
     units = np.zeros(len(columns["rows"]), object)  # whole numbers of 2**lowest
@@ -61,7 +61,7 @@ def _quotient(top: int, bottom: int) -> float:
 
 
 def _of_one_type(numbers: np.ndarray, has_floats: bool) -> np.ndarray:
-    """Floats if any value was one, except for an integer that a float could not hold."""
+    """Convert to floats if any value was one, except an integer that a float could not hold."""
     if not has_floats:
         return np.array([*map(int, numbers)], object)
     floats = numbers.astype(np.float64).astype(object)
@@ -69,7 +69,7 @@ def _of_one_type(numbers: np.ndarray, has_floats: bool) -> np.ndarray:
 
 
 def _in_order_of_output(whole: Partial) -> tuple[list[str | None], Columns]:
-    """Different spellings of one key become one entry."""
+    """Sort the entries by key, and merge those that are different spellings of one key."""
     if whole.keys.type == pa.int64() and not whole.keys.null_count:
         numbers = as_numpy(whole.keys)
         order = numbers.argsort()

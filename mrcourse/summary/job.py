@@ -30,7 +30,7 @@ class Summary:
     notes: list[str]  # whatever in the files was not a row of data
 
     def to_frame(self) -> "pd.DataFrame":
-        """The groups as a frame indexed by key, with NaN for "no key"."""
+        """Return the groups as a frame indexed by key, with NaN for "no key"."""
         import pandas as pd
 
         from mrcourse.summary.keys import NUMBER
@@ -53,7 +53,7 @@ def summarize(
     verify: bool = False,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Summary:
-    """Rows, count, sum, min, max and mean of `value` for each `by`, over Parquet or CSV files."""
+    """Find rows, count, sum, min, max and mean of `value` for each `by` in Parquet or CSV files."""
     with TemporaryDirectory(prefix="mrcourse-") as scratch:
         sources = _open_sources([Path(file) for file in files], by, value, Path(scratch), decimal)
         with opened(engine, workers, address) as running:

@@ -15,7 +15,7 @@ NUMBER = rf"{_WHOLE}(?:\.[0-9]+)?(?:[eE][+-][0-9]{{1,3}})?"
 
 
 def standard_keys(spellings: pa.Array) -> tuple[list[str | None], np.ndarray]:
-    """The keys in the order of output, and each spelling's place among them. None is "no key"."""
+    """Return the keys in output order, and each spelling's place among them. None is "no key"."""
     texts = spellings.cast(pa.large_string())
     numbers = pc.if_else(pc.is_in(pc.utf8_lower(texts), pa.array(MISSING_WORDS)), None, texts)
     if pc.all(pc.match_substring_regex(numbers, f"^{NUMBER}$")).as_py():

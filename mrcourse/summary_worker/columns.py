@@ -17,14 +17,14 @@ FEW_KEYS = 2**12
 
 
 class Numbers(NamedTuple):
-    """Values of one kind, and the codes of their keys."""
+    """This holds values of one kind, and the codes of their keys."""
 
     codes: np.ndarray
     values: np.ndarray  # finite floats, or integers
 
 
 def encode(keys: pa.Array) -> tuple[np.ndarray, pa.Array]:
-    """A code for each row, and the key that each code stands for. Some codes may go unused."""
+    """Return a code for each row, and the key that each code stands for. Some may go unused."""
     if pa.types.is_integer(keys.type) and keys.type != pa.uint64():
         if len(keys) and not keys.null_count:
             numbers = as_numpy(keys)
@@ -45,7 +45,7 @@ def encode(keys: pa.Array) -> tuple[np.ndarray, pa.Array]:
 
 
 def key_text(keys: Any) -> Any:
-    """Keys as text, in which 7 and 7.0 are spelt alike and NaN is no key."""
+    """Convert keys to text, in which 7 and 7.0 are spelt alike and NaN is no key."""
     if not pa.types.is_floating(keys.type):
         return keys.cast(pa.large_string())
     texts = [
@@ -56,7 +56,7 @@ def key_text(keys: Any) -> Any:
 
 
 def numbers_in(values: pa.Array, codes: np.ndarray) -> Iterator[Numbers]:
-    """The values that are present. A column of text may hold both integers and floats."""
+    """Yield the values that are present. A column of text may hold both integers and floats."""
     if pa.types.is_dictionary(values.type):
         values = values.dictionary_decode()
     for column in _numeric(values):
@@ -89,7 +89,7 @@ def taken(keys: pa.Array, places: np.ndarray) -> pa.Array:
 
 
 def as_numpy(column: pa.Array) -> np.ndarray:
-    """A view of a numeric column that has no nulls."""
+    """Return a view of a numeric column that has no nulls."""
     kinds = {"f": pa.types.is_floating, "u": pa.types.is_unsigned_integer}
     kind = next((kind for kind, is_kind in kinds.items() if is_kind(column.type)), "i")
     width = column.type.byte_width

@@ -1,4 +1,4 @@
-"""The loops in which `summarize` spends its time: extremes and exact sums by key.
+"""Find extremes and exact sums by key. `summarize` spends its time in these loops.
 
 A key is a small whole number here, called its code. Rows are taken a block at a time, so that
 every step but the first finds them in the processor's cache.
@@ -16,7 +16,7 @@ SAFE_MAGNITUDE = 2.0**960  # beyond it, the sums below could overflow
 
 
 def extremes(codes: np.ndarray, values: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
-    """Each key's lowest and highest value, or infinities if it has none."""
+    """Find each key's lowest and highest value, or infinities if it has none."""
     lowest, highest = np.full(size, np.inf), np.full(size, -np.inf)
     for keys, numbers in _blocks(codes, values):
         for best, exceeds, keep in (
@@ -32,7 +32,7 @@ def extremes(codes: np.ndarray, values: np.ndarray, size: int) -> tuple[np.ndarr
 def exact_sums(
     codes: np.ndarray, values: np.ndarray, size: int, largest: float, most_rows: int
 ) -> list[np.ndarray]:
-    """Arrays of floats which, if they were added without rounding, give each key's exact sum.
+    """Return arrays of floats which, if added without rounding, give each key's exact sum.
 
     Each value is cut into pieces of so few bits that adding `most_rows` of them never rounds.
     """
@@ -57,7 +57,7 @@ def exact_sums(
 
 
 def _finest_power(values: np.ndarray) -> int:
-    """Every value is a whole multiple of 2 to this power: the last bit of the smallest one."""
+    """Find the power of 2 of the smallest value's last bit. Every value is a multiple of that."""
     # With its sign shifted out, a float sorts as an integer. Taking 1 off sends zeros to the end.
     smallest = 2**64 - 1
     for (bits,) in _blocks(values.view(np.uint64)):

@@ -1,4 +1,4 @@
-"""The worker behind `summarize`: rows, count, sum, min and max by key, with no rounding at all.
+"""Map and merge for `summarize`: rows, count, sum, min and max by key, with no rounding at all.
 
 Unlike the lessons' workers, this one is built for speed and for strangers' files. Adding floats
 rounds, so the order of additions would show in the result. So a partial holds each sum as
@@ -30,8 +30,11 @@ class Task(NamedTuple):
 
 
 class Partial(NamedTuple):
-    """One entry a key. The columns are "rows", "count", "floats" (how many of those counted were
-    floats), "min" and "max"; and for each digit of the sum, column N counts units of 2**N."""
+    """A partial has one entry for each key.
+
+    The columns are "rows", "count", "floats" (how many of those counted were floats), "min" and
+    "max". For each digit of the sum, column N counts units of 2**N.
+    """
 
     keys: pa.Array  # int64 or text
     columns: Columns

@@ -10,7 +10,7 @@ DECIMAL = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 
 
 def parse_numbers(texts: pa.Array) -> tuple[pa.Array, pa.Array]:
-    """The integers and the floats among the texts. Each is null wherever it does not apply."""
+    """Parse the texts into integers and floats. Each is null wherever it does not apply."""
     texts = pc.utf8_trim_whitespace(texts)
     present = pc.if_else(pc.is_in(pc.utf8_lower(texts), pa.array(MISSING_WORDS)), None, texts)
     _refuse(pc.match_substring_regex(present, r"(?i)^[+-]?inf(inity)?$"), texts, "is infinite")

@@ -1,4 +1,4 @@
-"""The lessons' figures. Each is drawn from values that the learner has just computed."""
+"""Draw the lessons' figures, from values that the learner has just computed."""
 
 from mrcourse.display.figures.charts import bars, curves, grouped_bars, ranges
 from mrcourse.display.figures.errors import error_by_size, rounding_spread, votes

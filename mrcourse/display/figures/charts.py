@@ -1,4 +1,4 @@
-"""Ordinary charts."""
+"""Draw bar, range and line charts."""
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
@@ -17,7 +17,7 @@ COLOURS = (BLUE, ORANGE, GREEN, PURPLE)
 def bars(
     values: Mapping[Any, float] | pd.Series, title: str, unit: str, *, measured: bool = False
 ) -> Picture:
-    """One labelled bar for each entry, from the top down."""
+    """Draw one labelled bar for each entry, from the top down."""
     if not len(values):
         raise BadInput(f"There is nothing to draw for {title!r}.")
     labels, numbers = [str(k) for k, _ in values.items()], [v for _, v in values.items()]
@@ -38,7 +38,7 @@ def bars(
 
 
 def grouped_bars(shares: pd.DataFrame, title: str) -> Picture:
-    """Shares, with a group for each row and a colour for each column."""
+    """Draw shares as bars, with a group for each row and a colour for each column."""
     figure, axes = chart(title)
     width = 0.8 / len(shares.columns)
     for place, (column, colour) in enumerate(zip(shares.columns, cycle(COLOURS))):
@@ -54,7 +54,7 @@ def grouped_bars(shares: pd.DataFrame, title: str) -> Picture:
 
 
 def ranges(triples: Mapping[str, Sequence[float]], title: str, unit: str) -> Picture:
-    """For each key its (lowest, highest, mean), as a band with a dot on it."""
+    """Draw each key's (lowest, highest, mean) as a band with a dot on it."""
     figure, axes = chart(title, height=1.1 + 0.34 * len(triples))
     rows = range(len(triples))
     lows, highs, means = zip(*triples.values(), strict=True)
@@ -77,7 +77,7 @@ def curves(
     log: bool = False,
     measured: bool = False,
 ) -> Picture:
-    """One line for each named {x: y}."""
+    """Draw one line for each named {x: y}."""
     figure, axes = chart(title)
     for (name, points), colour, marker in zip(series.items(), cycle(COLOURS), cycle("os^D")):
         axes.plot(

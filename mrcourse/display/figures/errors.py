@@ -1,4 +1,4 @@
-"""How wrong a result is, and why."""
+"""Draw how wrong a result is, and why."""
 
 import math
 from collections import Counter
@@ -12,7 +12,7 @@ from mrcourse.display.picture import Picture
 
 
 def error_by_size(errors: pd.Series, trips: pd.Series, names: pd.Series) -> Picture:
-    """One dot for each zone."""
+    """Plot each zone's error against its number of trips."""
     errors = errors.round(6)  # where the true error is 0, the last bits vary by platform
     figure, axes = chart("How far off is the mean of means? One dot for each zone")
     axes.axhline(0, color=GREY, linewidth=0.8)
@@ -31,7 +31,7 @@ def error_by_size(errors: pd.Series, trips: pd.Series, names: pd.Series) -> Pict
 
 
 def votes(partials: pd.DataFrame) -> Picture:
-    """One zone's `sum` and `count` by partition: the means, and the weight that each gets."""
+    """Draw each partition's mean and weight, from one zone's `sum` and `count` by partition."""
     figure, (left, right) = charts(["Each partition's mean fare", "Its weight in the answer"], 3.3)
     places, means = range(len(partials)), partials["sum"] / partials["count"]
     true_mean = partials["sum"].sum() / partials["count"].sum()
@@ -61,7 +61,7 @@ def votes(partials: pd.DataFrame) -> Picture:
 
 
 def rounding_spread(totals: Iterable[float]) -> Picture:
-    """How often each total came out, on an axis of neighbouring floats."""
+    """Draw how often each total came out, on an axis of neighbouring floats."""
     counts = dict(sorted(Counter(totals).items()))
     lowest = min(counts)
     step = math.ulp(lowest)

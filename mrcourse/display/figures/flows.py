@@ -1,4 +1,4 @@
-"""Diagrams of data on its way through a job."""
+"""Draw diagrams of data on its way through a job."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -46,7 +46,7 @@ def pair_flow(records: Sequence[Any], mapper: Mapper, reducer: Reducer) -> Pictu
 
 
 def fan_in(partitions: Sequence[str], partials: Sequence[str], result: str) -> Picture:
-    """Each partition yields a partial, and the partials merge into one result."""
+    """Draw how each partition yields a partial, and the partials merge into one result."""
     rows = list(zip(partitions, partials, strict=True))
     if len(rows) > MAX_PARTITIONS:
         hidden = len(rows) - MAX_PARTITIONS + 1
@@ -69,7 +69,7 @@ def fan_in(partitions: Sequence[str], partials: Sequence[str], result: str) -> P
 
 
 def merge_trees(partials: Sequence[Any], merge: Callable[[Any, Any], Any]) -> Picture:
-    """Four partials, merged in a chain and in pairs."""
+    """Draw four partials, merged in a chain and in pairs."""
     a, b, c, d = range(4)
     shapes = {"One after another": (((a, b), c), d), "In pairs": ((a, b), (c, d))}
     figure, panels = canvas.charts(list(shapes), height=2.8)

@@ -1,4 +1,4 @@
-"""A job's records on their way through the phases: listed if they are few, or else counted."""
+"""Draw a job's records through the phases: listed if they are few, or else counted."""
 
 import re
 from itertools import accumulate
@@ -23,7 +23,7 @@ PLACES = (0, 1, 2, 3.45, 4.45)  # the wide gap is the shuffle
 
 
 def flow(trace: Trace) -> Picture:
-    """A row for each task. The more pairs go from a map task to a reducer, the thicker the line."""
+    """Draw a row for each task, and lines that are thicker where more pairs go to a reducer."""
     refuse_many_tasks(trace)
     maps, reduces = _rows(trace)
     height = max(sum(map(_height, rows)) for rows in (maps, reduces))

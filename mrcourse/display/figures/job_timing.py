@@ -1,4 +1,4 @@
-"""What decides how long a job takes: the load on each reducer, and the attempts at each task."""
+"""Draw what decides a job's time: the load on each reducer, and the attempts at each task."""
 
 from matplotlib.ticker import StrMethodFormatter
 
@@ -21,7 +21,7 @@ STYLES = {  # a colour and a hatching, so that none is told by colour alone
 
 
 def loads(trace: Trace, title: str = "Pairs sent to each reducer", up_to: float = 0) -> Picture:
-    """One bar for each reducer, with the part that its heaviest key makes up.
+    """Draw one bar for each reducer, with the part that its heaviest key makes up.
 
     Two pictures with the same `up_to` have the same scale.
     """
@@ -52,7 +52,7 @@ def loads(trace: Trace, title: str = "Pairs sent to each reducer", up_to: float 
 
 
 def attempts(trace: Trace, title: str = "Every attempt at every task", up_to: float = 0) -> Picture:
-    """One bar for each attempt, in simulated time."""
+    """Draw one bar for each attempt, in simulated time."""
     refuse_many_tasks(trace)
     every = trace.attempts
     figure, axes = canvas.chart(title, height=1.7 + 0.24 * len(every))

@@ -1,4 +1,4 @@
-"""Where partitions lie, and when processes work on them."""
+"""Draw where partitions lie, and when processes work on them."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +11,7 @@ from mrcourse.files.parquet import read_footer
 
 
 def row_groups(tasks: Sequence[tuple[str, int]]) -> Picture:
-    """Each file as a bar, cut into its row groups."""
+    """Draw each file as a bar, cut into its row groups."""
     files = list(dict.fromkeys(path for path, _ in tasks))
     figure, axes = chart("Each row group is one task", height=1.2 + 0.45 * len(files))
     ends = dict.fromkeys(files, 0)
@@ -28,7 +28,7 @@ def row_groups(tasks: Sequence[tuple[str, int]]) -> Picture:
 
 
 def timeline(spans: Sequence[tuple[int, float, float]], began: float, processes: int) -> Picture:
-    """One bar for each task's (process id, start, end), in seconds since `began`."""
+    """Draw one bar for each task's (process id, start, end), in seconds since `began`."""
     lanes = list(dict.fromkeys(process for process, _, _ in spans))
     figure, axes = chart("When each task ran, on this machine", height=1.5 + 0.45 * processes)
     for lane, process in enumerate(lanes):

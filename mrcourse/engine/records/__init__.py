@@ -1,10 +1,10 @@
-"""A model of a MapReduce system, on one machine, that is meant to be read.
+"""This package models a MapReduce system on one machine, and is meant to be read.
 
 Read it in this order:
 
     job.py        what you write: a mapper, a reducer, and perhaps a combiner and a partitioner
     tasks.py      what one map task and one reduce task do with them
-    schedule.py   the liberties that a cluster may take
+    schedule.py   what a cluster may vary: order, combiner passes and faults
     attempts.py   how a task is tried again, and which attempt counts
     driver.py     the map phase, the shuffle and the reduce phase
     log.py, trace.py   what is noted on the way

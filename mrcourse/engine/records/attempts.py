@@ -1,4 +1,4 @@
-"""How a task is tried again, and which of its attempts counts.
+"""Decide how a task is tried again, and which of its attempts counts.
 
 Time is simulated, so that a timeline is the same on every computer. A task has a machine to
 itself, and takes one tick to start and one for each record that it reads.
@@ -43,7 +43,7 @@ class Attempt:
 
 
 def plan_attempts(task: str, records: int, start: float, schedule: Schedule) -> list[Attempt]:
-    """The first attempt to finish is committed. Whatever the others wrote is never added in."""
+    """Plan a task's attempts. The first to finish is committed, and the others never count."""
     fault, ticks = schedule.fault_of(task), 1 + records
     plan = PLANS[fault][:1] if fault == Fault.STRAGGLE and not schedule.backups else PLANS[fault]
     attempts = [

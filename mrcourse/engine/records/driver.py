@@ -19,7 +19,7 @@ TaskFunction = Callable[[Job, Any, Liberties, Log], Any]
 
 
 class JobFailed(CourseError):
-    """`__cause__` is what the job's own code raised, if it did."""
+    """A job failed. `__cause__` is what the job's own code raised, if it did."""
 
     def __init__(self, reason: str, schedule: Schedule) -> None:
         super().__init__(reason if schedule == CALM else f"{reason}\nReplay it with {schedule}.")
@@ -90,7 +90,7 @@ def _run_attempt(call: tuple[TaskFunction, Job, Any, Schedule, Attempt]) -> Atte
 
 
 def _fetch(maps: list[Attempt], reducer: int) -> tuple[list[bytes], int]:
-    """The shuffle: a reducer takes its parcel from exactly one attempt of each map task."""
+    """Shuffle: give a reducer its parcel from exactly one attempt of each map task."""
     sources = {attempt.task: attempt for attempt in committed(maps)}
     if reducer == 0:  # the quickest reducer has copied its parcel before any machine is lost
         sources |= {attempt.task: attempt for attempt in maps if attempt.outcome == Outcome.LOST}
@@ -117,7 +117,7 @@ def _check_arguments(job: Job, partitions: list[Any], schedule: Schedule) -> Non
 
 
 def _refuse_split_keys(trace: Trace) -> None:
-    """A real cluster would not notice, and would write two results for one key."""
+    """Fail if a key went to two reducers. A real cluster would write two results for it."""
     owners: dict[Any, int] = {}
     for reducer, results in enumerate(trace.outputs):
         for key in results:

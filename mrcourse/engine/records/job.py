@@ -1,4 +1,4 @@
-"""What the author of a job supplies."""
+"""Define what the author of a job supplies."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -13,13 +13,16 @@ Partitioner = Callable[[Any, int], int]
 
 
 def stable_partitioner(key: Any, reducers: int) -> int:
-    """The number of the reducer that a key belongs to."""
+    """Return the number of the reducer that a key belongs to."""
     return stable_hash(key) % reducers
 
 
 @dataclass(frozen=True)
 class Job:
-    """A combiner is called like a reducer, and returns a list of pairs like a mapper."""
+    """A job holds the functions to run, and the number of reducers.
+
+    A combiner is called like a reducer, and returns a list of pairs like a mapper.
+    """
 
     mapper: Mapper
     reducer: Reducer

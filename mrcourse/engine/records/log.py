@@ -1,4 +1,4 @@
-"""What one attempt notes as it runs: counters always, and each step while the job is small."""
+"""Record what one attempt does: counters always, and each step while the job is small."""
 
 import reprlib
 from collections.abc import Iterable
@@ -18,7 +18,7 @@ brief = _BRIEF.repr
 
 @dataclass
 class Counters:
-    """Named as Hadoop names them, where a pair is also called a record."""
+    """These counters have Hadoop's names, in which a pair is also called a record."""
 
     map_input_records: int = 0
     map_output_records: int = 0
@@ -38,7 +38,7 @@ class Counters:
 
 @dataclass(frozen=True)
 class Step:
-    """All text, taken at the time, because the job's code may change a value afterwards."""
+    """A step records one call as text, because the job's code may change a value afterwards."""
 
     kind: str  # map, combine, send, shuffle or reduce
     given: str

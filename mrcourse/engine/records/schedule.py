@@ -1,4 +1,4 @@
-"""The liberties that a cluster may take with a job. A right job is right under all of them."""
+"""Decide what a cluster may vary in a job. A correct job has one result under every schedule."""
 
 import random
 from collections.abc import Mapping
@@ -19,8 +19,9 @@ class Fault(StrEnum):
 
 @dataclass(frozen=True, repr=False)
 class Schedule:
-    """With no seed, all is calm: one pass of the combiner, values in order, and no faults.
+    """A schedule decides the combiner's passes, the order of values, and the faults.
 
+    With no seed there is one pass of the combiner, values keep their order, and nothing fails.
     A seed draws all of that at random, the same way every time. `combines` fixes the passes of
     the combiner in each map task, and `faults` fixes the faults, as in {"map 1": "straggle"}.
     """
@@ -56,12 +57,12 @@ CALM = Schedule()
 
 
 def fault_applies(fault: Fault, task: str) -> bool:
-    """A reducer's output goes to shared storage, so it outlives its machine."""
+    """Say whether a task can have this fault. A reducer's output outlives its machine."""
     return fault != Fault.LOSE_OUTPUT or task.startswith("map")
 
 
 class Liberties:
-    """What the schedule does inside one attempt."""
+    """This makes the schedule's choices inside one attempt."""
 
     def __init__(self, schedule: Schedule, attempt: str, crashes: bool) -> None:
         self._combines, self._crashes = schedule.combines, crashes
@@ -80,12 +81,12 @@ class Liberties:
         return self._rng.sample(items, len(items)) if self._rng else items
 
     def divided(self, values: list[Any]) -> tuple[list[Any], list[Any]]:
-        """The values that the combiner gets, and those that pass it by."""
+        """Split the values into those that the combiner gets, and those that skip it."""
         cut, values = len(values), self.reordered(values)
         if self._rng and self._combines is None and self._rng.random() < 0.5:
             cut = self._rng.randint(1, len(values))
         return values[:cut], values[cut:]
 
     def until_crash(self, work: list[Any]) -> list[Any]:
-        """An attempt that crashes gets halfway."""
+        """Return the work that gets done: only the first half, if the attempt crashes."""
         return work[: (len(work) + 1) // 2] if self._crashes else work

@@ -1,4 +1,4 @@
-"""The result of a job, and the record of how it ran."""
+"""Hold the result of a job, and the record of how it ran."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +13,7 @@ from mrcourse.engine.records.schedule import Schedule
 
 @dataclass(repr=False)
 class Trace:
-    """As in Hadoop, only committed attempts are counted."""
+    """A trace holds every attempt of a job. As in Hadoop, only committed ones are counted."""
 
     job: Job
     schedule: Schedule
@@ -26,7 +26,7 @@ class Trace:
 
     @property
     def outputs(self) -> list[dict[Any, Any]]:
-        """What each reducer wrote."""
+        """List what each reducer wrote."""
         return [attempt.output for attempt in committed(self.reduces)]
 
     @cached_property
@@ -34,7 +34,7 @@ class Trace:
         return {key: value for output in self.outputs for key, value in output.items()}
 
     def as_partitions(self) -> list[list[Pair]]:
-        """Input for a next job, whose records are this job's (key, result) pairs."""
+        """Return input for a next job, whose records are this job's (key, result) pairs."""
         return [list(output.items()) for output in self.outputs]
 
     @property
@@ -43,27 +43,27 @@ class Trace:
 
     @property
     def loads(self) -> list[int]:
-        """The number of pairs that each reducer was sent."""
+        """Count the pairs that each reducer was sent."""
         return [sum(attempt.log.key_sizes.values()) for attempt in committed(self.reduces)]
 
     @property
     def shuffled(self) -> int:
-        """The number of pairs that crossed from map tasks to reducers."""
+        """Count the pairs that crossed from map tasks to reducers."""
         return sum(self.loads)
 
     @property
     def shuffled_bytes(self) -> int:
-        """Their size as pickles, which varies a little between versions of Python."""
+        """Measure the shuffled pairs as pickles, whose size varies a little between Pythons."""
         return sum(len(parcel) for attempt in committed(self.maps) for parcel in attempt.output)
 
     @property
     def ticks(self) -> float:
-        """The simulated time at which the last reducer was committed."""
+        """Return the simulated time at which the last reducer was committed."""
         return max(attempt.end for attempt in committed(self.reduces))
 
     @property
     def is_small(self) -> bool:
-        """Whether every step was noted."""
+        """Say whether every step was noted."""
         return all(attempt.log.is_small for attempt in committed(self.attempts))
 
     def __repr__(self) -> str:
