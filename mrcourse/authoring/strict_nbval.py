@@ -1,4 +1,8 @@
-"""Make pytest fail the changed notebooks that stock nbval would pass."""
+"""Make pytest fail the changed notebooks that stock nbval would pass.
+
+nbval has no hooks, so this sets attributes of its objects. test_strict_nbval.py has a case that
+fails for each one that nbval stops using.
+"""
 
 import functools
 import importlib
@@ -39,6 +43,7 @@ def pytest_runtest_call(item: pytest.Item) -> Iterator[None]:
     cell: Any = item
     if CHILD_OUTPUT not in cell.parent.stash:
         _prepare(cell.parent)
+    # A figure's HTML form holds its pixels, which differ between machines.
     cell.compare_outputs = functools.partial(_compare_without_pixels, cell)
     log = cell.parent.stash[CHILD_OUTPUT]
     log.write_bytes(b"")
@@ -68,11 +73,12 @@ def needs_spark(notebook: Path) -> bool:
 
 
 def _prepare(notebook: Any) -> None:
+    # nbval otherwise takes patterns only from a file named on the command line.
     notebook.sanitize_patterns[MEASURED_NUMBERS] = "MEASURED"
     folder = TemporaryDirectory(ignore_cleanup_errors=True)
     notebook.addfinalizer(folder.cleanup)
     notebook.stash[CHILD_OUTPUT] = log = Path(folder.name) / "children.log"
-    client = notebook.kernel.kc
+    client = notebook.kernel.kc  # nbval's own wrapper cannot run code without counting a cell
     client.execute_interactive(REDIRECT.format(path=str(log)), silent=True)
     # IPython honours a trailing semicolon only in cells that it keeps in its history.
     notebook.kernel.execute_cell_input = functools.partial(client.execute, stop_on_error=False)

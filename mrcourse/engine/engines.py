@@ -15,6 +15,7 @@ Engine = EngineName | Executor
 
 class Interrupted(KeyboardInterrupt):
     def _render_traceback_(self) -> list[str]:
+        """Give IPython one line to show in place of a traceback."""
         return [f"Interrupted: {self}"]
 
 

@@ -57,6 +57,7 @@ def java_gateway() -> Any:
     java_log().write_bytes(b"")
     with java_log().open("ab") as log, patch.dict(os.environ, SPARK_LOCAL_IP=LOOPBACK):
         try:
+            # This is internal to PySpark, and the only way to keep Java's output off the screen.
             return launch_gateway(popen_kwargs={"stdout": log, "stderr": log})
         except PySparkRuntimeError:
             raise BadInput(

@@ -27,6 +27,7 @@ def start_spark(master: str = f"local[2,{ATTEMPTS}]") -> Any:
     from py4j.protocol import Py4JJavaError
     from pyspark import SparkConf, SparkContext, SparkFiles
 
+    # The name is private, but the public `getOrCreate` would start Spark to find out.
     if SparkContext._active_spark_context:
         raise BadInput("Spark is running already, and can run only once. Call its `stop()` first.")
     settings = {
@@ -35,10 +36,11 @@ def start_spark(master: str = f"local[2,{ATTEMPTS}]") -> Any:
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
     }
+    # Spark takes its executors' Python from the environment, and by default any `python3`.
     python = {"PYSPARK_PYTHON": sys.executable} if master.startswith("local") else {}
     try:
         with patch.dict(os.environ, python), warnings_logged():
-            conf = SparkConf(_jvm=gateway.jvm).setAll(list(settings.items()))
+            conf = SparkConf().setAll(list(settings.items()))
             spark = SparkContext(master, "mrcourse", conf=conf, gateway=gateway)
     except Py4JJavaError as error:
         reason = error.java_exception.getMessage()

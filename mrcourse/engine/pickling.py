@@ -25,10 +25,11 @@ def pack(message: object) -> bytes:
 
 def guard_multiprocessing() -> None:
     """Make the pools of `multiprocessing` refuse such code too, instead of hanging."""
+    # A pool takes no pickler of ours. Whatever it sends goes through this undocumented class.
     ForkingPickler.reducer_override = _ImportCheckingPickler.reducer_override  # type: ignore[assignment]
 
 
-class _ImportCheckingPickler(ForkingPickler):
+class _ImportCheckingPickler(ForkingPickler):  # which, unlike Pickler, can send pipes
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, FunctionType | type) and (reason := _why_not_importable(value)):
             raise NotImportable(

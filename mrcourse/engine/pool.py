@@ -95,7 +95,8 @@ class _Process:
 def _block_interrupts() -> None:
     """Block SIGINT in this thread, so that a process it spawns stays quiet while starting."""
     if sys.platform != "win32":
-        resource_tracker.ensure_running()  # first, because starting it lets interrupts through
+        # The first spawn would start this undocumented helper, and doing so unblocks SIGINT.
+        resource_tracker.ensure_running()
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
 
 

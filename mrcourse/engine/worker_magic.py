@@ -79,6 +79,7 @@ def _run_as_module(cell: str, folder: Path, shell: InteractiveShell) -> None:
     (folder / f"{name}.py").write_text(source, encoding="utf-8")
     importlib.invalidate_caches()
     try:
+        # Every kind of pool starts its processes with this method, and none has a hook for it.
         with patch.object(BaseProcess, "start", _refuse_to_start):
             module = importlib.import_module(name)
     except SyntaxError as error:

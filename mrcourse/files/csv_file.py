@@ -15,6 +15,7 @@ SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50  # lines
 TOTAL_LABEL = re.compile(r"(grand )?totals?:?|sum:?", re.IGNORECASE)
 
+# The default of 128 KB would refuse a long text in any column. No reader has a limit of its own.
 csv.field_size_limit(16 * 2**20)
 
 

@@ -71,6 +71,7 @@ def verdicts(tmp_path_factory):
     for cell, (_, edit, _) in zip(notebook.cells[1:], CASES.values(), strict=True):
         if edit:
             edit(cell)
+    notebook.metadata.kernelspec.name = "not-installed"  # the plugin must use this Python anyway
     nbformat.write(notebook, path)
     (folder / "conftest.py").write_bytes((paths.ROOT / "conftest.py").read_bytes())
     with pytest.MonkeyPatch.context() as patch:

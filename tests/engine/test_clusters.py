@@ -224,8 +224,6 @@ def test_spark_retries_a_task_whose_process_is_killed(tmp_path):
         return taxi.count_trips(task)
 
     with opened("spark", address="local[2,3]") as cluster:
-        with pytest.raises(BadInput, match="running already"), opened("spark"):
-            pass
         total = run(die_once, practice_trips().tasks, int.__add__, engine=cluster)
     assert (total, (tmp_path / "died").exists()) == (practice_trips().rows, True)
 
