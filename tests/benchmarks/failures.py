@@ -11,10 +11,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from mrcourse.engine import TaskFailed, map_tasks
+from tests.helpers.endless_job import start_endless_job
 from tests.helpers.failing_workers import misbehave
 from tests.helpers.kernel import real_kernel
 from tests.helpers.support import is_gone, wait_until
-from tests.test_runner import start_endless_job
 
 REPEATS = 5
 

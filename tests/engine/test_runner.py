@@ -4,28 +4,16 @@ import signal
 import subprocess
 import sys
 
-import psutil
 import pytest
 
 from mrcourse.engine import NotImportable, SpawnPool, TaskFailed, map_tasks, run
 from mrcourse.errors import BadInput
-from tests.helpers import failing_workers
+from tests.helpers.endless_job import start_endless_job
 from tests.helpers.failing_workers import misbehave, own_pid, pids_in, slow_echo
 from tests.helpers.support import PATIENCE, is_gone, wait_until
 
 posix_only = pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="relies on Linux's SIGIO")
-
-
-def start_endless_job(action, folder):
-    job = subprocess.Popen(
-        [sys.executable, failing_workers.__file__, action, folder],
-        stderr=subprocess.PIPE,
-        text=True,
-        start_new_session=True,
-    )
-    wait_until(lambda: len(pids_in(folder)) == 2)
-    return job, [child.pid for child in psutil.Process(job.pid).children(recursive=True)]
 
 
 @pytest.mark.parametrize("engine", ["serial", "threads", "processes"])

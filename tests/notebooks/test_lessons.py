@@ -11,7 +11,8 @@ from mrcourse.checks.reading import Section
 from mrcourse.notebook_files import read_notebook
 from tests.helpers.support import for_each
 
-SOLUTION = re.compile(r"<summary>Show one solution</summary>\s+```python\n(.*?)```", re.DOTALL)
+FOLD = "<summary>Show one solution</summary>"
+SOLUTION = re.compile(rf"{FOLD}\s+```python\n(.*?)```", re.DOTALL)
 each_lesson = pytest.mark.parametrize("lesson", paths.lessons(), ids=lambda path: path.stem)
 
 
@@ -28,15 +29,24 @@ def test_a_lesson_has_its_parts(lesson):
     assert lesson.read_text(encoding="utf-8").count("[plot digest") >= 2
 
 
-@for_each(lesson for lesson in paths.lessons() if SOLUTION.search(prose(lesson)))
+@for_each(lesson for lesson in paths.lessons() if FOLD in prose(lesson))
 @pytest.mark.slow
 def test_a_folded_solution_works_where_it_stands(lesson, tmp_path):
     notebook, cells = read_notebook(lesson), []
     for cell in notebook.cells:
-        cells += [cell, *map(nbformat.v4.new_code_cell, SOLUTION.findall(cell.source))]
+        cells += [cell, *map(solution_cell, SOLUTION.findall(cell.source))]
     notebook.cells = cells
     nbformat.write(notebook, tmp_path / lesson.name)
-    assert all(cell.get("execution_count", True) for cell in execute(tmp_path / lesson.name).cells)
+    solutions = [c for c in execute(tmp_path / lesson.name).cells if "solution" in c.metadata]
+    assert len(solutions) == prose(lesson).count(FOLD)
+    outputs = [output for cell in solutions for output in cell.outputs]
+    assert [o for o in outputs if o.output_type == "error" or o.get("name") == "stderr"] == []
+
+
+def solution_cell(source):
+    """Make a cell whose error, if it has one, is stored as an output and stops nothing."""
+    metadata = {"solution": True, "tags": ["raises-exception"]}
+    return nbformat.v4.new_code_cell(source, metadata=metadata)
 
 
 @pytest.mark.parametrize("section", Section)
