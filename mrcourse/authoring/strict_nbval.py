@@ -78,7 +78,7 @@ def _prepare(notebook: Any) -> None:
     folder = TemporaryDirectory(ignore_cleanup_errors=True)
     notebook.addfinalizer(folder.cleanup)
     notebook.stash[CHILD_OUTPUT] = log = Path(folder.name) / "children.log"
-    client = notebook.kernel.kc  # nbval's own wrapper cannot run code without counting a cell
+    client = notebook.kernel.kc  # nbval's own wrapper cannot run code silently
     client.execute_interactive(REDIRECT.format(path=str(log)), silent=True)
     # IPython honours a trailing semicolon only in cells that it keeps in its history.
     notebook.kernel.execute_cell_input = functools.partial(client.execute, stop_on_error=False)

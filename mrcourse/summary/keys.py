@@ -32,9 +32,8 @@ def _as_numbers(texts: pa.Array) -> tuple[pa.Array, pa.Array]:
         integers = texts.cast(pa.int64())
         return integers.cast(pa.string()), integers.unique().sort().cast(pa.string())
     forms = [text and _plain_number(text) for text in texts.to_pylist()]
-    keys: list[str | None] = sorted(set(filter(None, forms)), key=Decimal)
-    if None in forms:
-        keys.append(None)
+    numbers = sorted(set(filter(None, forms)), key=Decimal)
+    keys = [*numbers, None] if None in forms else numbers
     return pa.array(forms, pa.string()), pa.array(keys, pa.string())
 
 

@@ -40,6 +40,7 @@ SAME = {
     "quotes": '"zone","fare","note"\n"7","10.5","a ""b"""\n"8","3","x,\ny"\n"7","2",5" pipe\n',
     "a space before a quote": CLEAN.replace(",b", ', "b, c"'),
     "a header of two lines": CLEAN.replace("note", '"long\nnote"'),
+    "a field beyond the csv module's usual limit": CLEAN.replace(",b", "," + "b" * 200_000),
     "other spellings": "zone,fare\n7.0,1.05E+01\n8,+3\n7,2.\n",
 }
 
