@@ -35,6 +35,8 @@ def start(
     practice_trips()  # the exercises use these, whatever the lessons use
     changes = workspace.refresh(root, data)
     _say(f"Workspace: {root} ({len(changes.added)} files added, {len(changes.updated)} updated)")
+    for name in changes.removed:
+        _say(f"Removed {name}, which you had not changed and the course no longer has.")
     for name in changes.outdated:
         _say(
             f"You have changed {name}, and the course has a newer version. To take it and keep a "

@@ -1,8 +1,8 @@
-"""Text to count words in: a synthetic corpus, or the learner's own file."""
+"""Provide text to count words in: a synthetic corpus, or the learner's own file."""
 
 from pathlib import Path
 
-from mrcourse.datasets.dice import Dice
+from mrcourse.datasets.stable_random import StableRandom
 from mrcourse.errors import BadInput
 
 SENTENCE = "The {} {} {} the {} {} a {} {}."
@@ -17,12 +17,12 @@ SLOTS = (_ADJECTIVES, _NOUNS, _VERBS, _NOUNS, _PLACES, _ADJECTIVES, _NOUNS)
 
 
 def practice_lines(size: int = 20_000) -> list[str]:
-    """Synthetic sentences. As in real text, a few words are very common and many are rare."""
-    dice = Dice("corpus", size)
+    """Generate sentences in which, as in real text, a few words are common and many are rare."""
+    rng = StableRandom("corpus", size)
     columns = []
     for words in map(str.split, SLOTS):
         weights = [100_000 // rank for rank in range(1, len(words) + 1)]  # Zipf's law
-        columns.append([words[index] for index in dice.pick(weights)])
+        columns.append([words[index] for index in rng.pick(weights)])
     return [_with_articles(SENTENCE.format(*words)) for words in zip(*columns, strict=True)]
 
 
@@ -31,7 +31,7 @@ def _with_articles(sentence: str) -> str:
 
 
 def read_lines(path: str | Path, encoding: str = "utf-8-sig") -> list[str]:
-    """The lines of a text file. The default reads UTF-8, with or without a byte-order mark."""
+    """Read the lines of a text file, by default as UTF-8 with or without a byte-order mark."""
     try:
         text = Path(path).expanduser().read_text(encoding=encoding)
     except OSError as error:

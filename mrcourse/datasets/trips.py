@@ -1,6 +1,7 @@
-"""The taxi trips that a lesson runs on: the practice data, or a folder of real files."""
+"""Find the taxi trips that a lesson runs on: the practice data, or a folder of real files."""
 
 import hashlib
+import math
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -35,7 +36,7 @@ class TaxiData:
 
     @property
     def tasks(self) -> list[tuple[str, int]]:
-        """The address of every partition: (absolute path, row group)."""
+        """List the address of every partition: (absolute path, row group)."""
         return [task for file in self.files for task in row_group_tasks(file)]
 
     @property
@@ -43,12 +44,12 @@ class TaxiData:
         return sum(read_footer(file).num_rows for file in self.files)
 
     def __repr__(self) -> str:
-        files = f"{len(self.files)} file{'s' * (len(self.files) != 1)}"
+        files = "1 file" if len(self.files) == 1 else f"{len(self.files)} files"
         return f"{self.origin}\n{self.rows:,} trips in {files} and {len(self.tasks)} partitions"
 
 
 def taxi_data() -> TaxiData:
-    """The trips in the folder chosen with --data or MRCOURSE_DATA, or else the practice trips."""
+    """Return the trips in the folder given by --data or MRCOURSE_DATA, or the practice trips."""
     folder = os.environ.get(paths.DATA_VARIABLE)
     return real_trips(Path(folder)) if folder else practice_trips()
 
@@ -95,11 +96,11 @@ def _trip_files(folder: Path) -> list[Path]:
 
 
 def _with_enough_partitions(files: list[Path]) -> list[Path]:
-    """A green month is one row group, which leaves a lesson nothing to merge."""
+    """Split files that have too few row groups. A green month has one, and so nothing to merge."""
     footers = [read_footer(file) for file in files]
     if sum(footer.num_row_groups for footer in footers) >= MIN_PARTITIONS:
         return files
-    group_rows = -(-sum(footer.num_rows for footer in footers) // MIN_PARTITIONS)
+    group_rows = math.ceil(sum(footer.num_rows for footer in footers) / MIN_PARTITIONS)
     return [_regrouped_copy(file, group_rows) for file in files]
 
 

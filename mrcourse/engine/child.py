@@ -1,4 +1,4 @@
-"""What runs inside a worker process."""
+"""Answer the parent's calls from inside a worker process."""
 
 import multiprocessing
 import os
@@ -18,7 +18,7 @@ from mrcourse.engine.pickling import pack
 
 @dataclass
 class Raised:
-    """An exception, in a form that always survives the trip to the parent."""
+    """This holds an exception in a form that can always be sent to the parent."""
 
     description: str
     pickled: bytes | None
@@ -27,7 +27,7 @@ class Raised:
 def serve(connection: Connection) -> None:
     """Answer one call after another until the parent hangs up."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what an interrupt means
-    _die_with_parent()
+    _exit_with_parent()
     with suppress(EOFError, ConnectionError):
         while True:
             connection.send_bytes(_answer(connection.recv_bytes()))
@@ -67,7 +67,7 @@ def _pickled_if_possible(error: BaseException) -> bytes | None:
     return None
 
 
-def _die_with_parent() -> None:
+def _exit_with_parent() -> None:
     parent: Any = multiprocessing.parent_process()
 
     def watch() -> None:

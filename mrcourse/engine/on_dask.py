@@ -11,14 +11,14 @@ from tempfile import TemporaryDirectory
 
 from distributed import Client, LocalCluster, UploadFile
 
-from mrcourse.engine.shipping import LOOPBACK, zip_workers
+from mrcourse.engine.shipping import LOOPBACK, SHIPPED_PACKAGES, zip_workers
 from mrcourse.errors import BadInput
 
-PATIENCE = 10  # seconds, for a scheduler to answer and to have a worker
+CONNECT_TIMEOUT = 10  # seconds, for a scheduler to answer and to have a worker
 
 
 def local_cluster(workers: int) -> LocalCluster:
-    """A cluster that no other machine can reach. Whoever reaches a cluster can run code on it."""
+    """Start a cluster on loopback only, since whoever reaches a cluster can run code on it."""
     return LocalCluster(
         n_workers=workers,
         threads_per_worker=1,
@@ -40,7 +40,7 @@ def dask_executor(workers: int, address: str | None) -> Iterator[Executor]:
 
 @contextmanager
 def _started(workers: int) -> Iterator[Client]:
-    """These workers are spawned from this process, so they can import whatever it can."""
+    """Start a local cluster. Its workers are spawned from here, so nothing need be shipped."""
     with local_cluster(workers) as cluster, Client(cluster, set_as_default=False) as client:
         yield client
 
@@ -51,12 +51,12 @@ def _connected(address: str) -> Iterator[Client]:
     if address.startswith("inproc"):  # which would make Dask look for this machine's address
         raise BadInput(f"{address} is not a network address. {remedy}")
     try:
-        client = Client(address, timeout=PATIENCE, set_as_default=False)
+        client = Client(address, timeout=CONNECT_TIMEOUT, set_as_default=False)
     except (OSError, ValueError) as error:
         raise BadInput(f"Cannot connect to {address}: {error}. {remedy}") from None
     with client:
         try:
-            client.wait_for_workers(1, timeout=PATIENCE)
+            client.wait_for_workers(1, timeout=CONNECT_TIMEOUT)
         except TimeoutError:
             raise BadInput(f"The cluster at {address} has no workers. Start one.") from None
         ship_workers(client)
@@ -64,17 +64,18 @@ def _connected(address: str) -> Iterator[Client]:
 
 
 def ship_workers(client: Client) -> None:
-    """Send `workers` to every worker, also to those that join later."""
+    """Send our code to every worker, also to those that join later."""
+    prefixes = tuple(f"{package.__name__}." for package in SHIPPED_PACKAGES)
 
-    def forget_earlier_copy() -> None:  # nested, so that Dask sends its code and not its name
-        for name in [name for name in sys.modules if name.partition(".")[0] == "workers"]:
+    def unload_earlier_copy() -> None:  # nested, so that Dask sends its code and not its name
+        for name in [name for name in sys.modules if f"{name}.".startswith(prefixes)]:
             del sys.modules[name]
 
     with TemporaryDirectory() as folder:
         archive = str(zip_workers(Path(folder)))
-        client.run(forget_earlier_copy)
+        client.run(unload_earlier_copy)
         if client.run_on_scheduler(os.getpid) == os.getpid():  # it has our own copy already
             client.register_plugin(UploadFile(archive), name="mrcourse-workers")
         else:  # a scheduler unpickles tasks too
-            client.run_on_scheduler(forget_earlier_copy)
+            client.run_on_scheduler(unload_earlier_copy)
             client.upload_file(archive)

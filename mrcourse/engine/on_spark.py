@@ -17,16 +17,17 @@ from mrcourse.engine.shipping import LOOPBACK, zip_workers
 from mrcourse.errors import BadInput
 
 ATTEMPTS = 3  # local mode tries a task once, unless it is told otherwise
-PATIENCE = 10  # seconds, for a master to answer
+CONNECT_TIMEOUT = 10  # seconds, for a master to answer
 TASKS_IN_FLIGHT = 64
 
 
 def start_spark(master: str = f"local[2,{ATTEMPTS}]") -> Any:
-    """A SparkContext that has been sent `workers`. End it with `stop()`."""
+    """Start a SparkContext and send it `workers`. End it with `stop()`."""
     host, gateway = _driver_host(master), java_gateway()
     from py4j.protocol import Py4JJavaError
     from pyspark import SparkConf, SparkContext, SparkFiles
 
+    # The name is private, but the public `getOrCreate` would start Spark to find out.
     if SparkContext._active_spark_context:
         raise BadInput("Spark is running already, and can run only once. Call its `stop()` first.")
     settings = {
@@ -35,10 +36,11 @@ def start_spark(master: str = f"local[2,{ATTEMPTS}]") -> Any:
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",
     }
+    # Spark takes its executors' Python from the environment, and by default any `python3`.
     python = {"PYSPARK_PYTHON": sys.executable} if master.startswith("local") else {}
     try:
         with patch.dict(os.environ, python), warnings_logged():
-            conf = SparkConf(_jvm=gateway.jvm).setAll(list(settings.items()))
+            conf = SparkConf().setAll(list(settings.items()))
             spark = SparkContext(master, "mrcourse", conf=conf, gateway=gateway)
     except Py4JJavaError as error:
         reason = error.java_exception.getMessage()
@@ -60,7 +62,7 @@ def spark_executor(workers: int, address: str | None) -> Iterator[Executor]:
 
 
 class _OneJobForEachCall(ThreadPoolExecutor):
-    """Each thread only waits. It is Spark that decides where and when a call runs."""
+    """This executor makes each call a Spark job. Its threads only wait for the results."""
 
     def __init__(self, spark: Any) -> None:
         super().__init__(TASKS_IN_FLIGHT)
@@ -83,7 +85,7 @@ class _OneJobForEachCall(ThreadPoolExecutor):
 
 
 def _driver_host(master: str) -> str:
-    """Executors call back to this process, which listens on loopback unless the user says so."""
+    """Choose the address that executors call back to: loopback, unless the user names another."""
     if master.startswith("local"):
         return LOOPBACK
     url, chosen = urlsplit(master), os.environ.get("SPARK_LOCAL_IP")
@@ -95,7 +97,7 @@ def _driver_host(master: str) -> str:
             "listens on 127.0.0.1 only. Set SPARK_LOCAL_IP to an address that they can reach."
         )
     try:
-        socket.create_connection((url.hostname, url.port), PATIENCE).close()
+        socket.create_connection((url.hostname, url.port), CONNECT_TIMEOUT).close()
     except (OSError, ValueError) as error:
         raise BadInput(f"Cannot connect to {master}: {error}. Is the master running?") from None
     return chosen or LOOPBACK

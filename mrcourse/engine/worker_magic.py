@@ -1,4 +1,4 @@
-"""`%%worker`: turn a notebook cell into a module that new processes can import.
+"""Define `%%worker`, which turns a notebook cell into a module that new processes can import.
 
 The module is named after its content. An edit therefore makes a new module, and the notebook
 and its pool can never disagree about which version of a function is meant.
@@ -44,7 +44,7 @@ def register(shell: Any) -> None:
     shell.register_magic_function(worker, "cell", "worker")
     # IPython reads a %%worker in mid-cell as the line magic "%worker".
     shell.register_magic_function(_explain_misplaced, "line", "%worker")
-    shell.input_transformers_cleanup.append(lift_magic_over_comments)
+    shell.input_transformers_cleanup.append(move_magic_to_first_line)
 
 
 def is_learners(module: str) -> bool:
@@ -52,8 +52,8 @@ def is_learners(module: str) -> bool:
     return module == "__main__" or module.startswith(CELL_MODULE_PREFIX)
 
 
-def lift_magic_over_comments(lines: list[str]) -> list[str]:
-    """IPython looks for a cell magic on the first line only."""
+def move_magic_to_first_line(lines: list[str]) -> list[str]:
+    """Move %%worker above any comments, since IPython looks for it on the first line only."""
     for index, line in enumerate(lines):
         if line.split()[:1] == [MAGIC]:
             return [line, *lines[:index], *lines[index + 1 :]]
@@ -79,6 +79,7 @@ def _run_as_module(cell: str, folder: Path, shell: InteractiveShell) -> None:
     (folder / f"{name}.py").write_text(source, encoding="utf-8")
     importlib.invalidate_caches()
     try:
+        # Every kind of pool starts its processes with this method, and none has a hook for it.
         with patch.object(BaseProcess, "start", _refuse_to_start):
             module = importlib.import_module(name)
     except SyntaxError as error:
@@ -98,7 +99,7 @@ def _run_as_module(cell: str, folder: Path, shell: InteractiveShell) -> None:
 
 
 def _global_names(scope: symtable.SymbolTable) -> Iterator[str]:
-    """Every global that a function of the cell reads, and does not set itself."""
+    """Yield every global that a function of the cell reads, and does not set itself."""
     for inner in scope.get_children():
         for symbol in inner.get_symbols():
             name = symbol.get_name()
@@ -120,7 +121,7 @@ def _remedy(name: str, notebook: dict[str, Any]) -> str:
     if isinstance(value, ModuleType):
         alias = "" if value.__name__ == name else f" as {name}"
         return f"add `import {value.__name__}{alias}` to this cell."
-    home = getattr(value, "__module__", None) or "__main__"
-    if not is_learners(home) and hasattr(sys.modules.get(home), name):
-        return f"add `from {home} import {name}` to this cell."
+    module = getattr(value, "__module__", None) or "__main__"
+    if not is_learners(module) and hasattr(sys.modules.get(module), name):
+        return f"add `from {module} import {name}` to this cell."
     return "define it in this cell, or pass it in as part of the task."

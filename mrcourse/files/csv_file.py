@@ -15,6 +15,7 @@ SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50  # lines
 TOTAL_LABEL = re.compile(r"(grand )?totals?:?|sum:?", re.IGNORECASE)
 
+# The default of 128 KB would refuse a long text in any column. No reader has a limit of its own.
 csv.field_size_limit(16 * 2**20)
 
 
@@ -26,7 +27,7 @@ class CsvFile:
         self.positions = [find_column(name, self.names, where) for name in wanted]
 
     def rows(self) -> Iterator[list[str]]:
-        """The wanted fields of each row, trimmed."""
+        """Yield the wanted fields of each row, trimmed."""
         row: list[str] = []
         for _, row in self._numbered_rows():
             yield [row[position].strip() for position in self.positions]
@@ -37,12 +38,12 @@ class CsvFile:
             )
 
     def line_of(self, position: int, text: str) -> int | None:
-        """Where `text` first stands in a column."""
+        """Find the first line on which a column holds `text`."""
         found = (line for line, row in self._numbered_rows() if row[position].strip() == text)
         return next(found, None)
 
     def _find_header(self, wanted: Sequence[str]) -> tuple[str, int, list[str]]:
-        """The header is the first row that has the wanted columns, or else comes nearest."""
+        """Find the first row that has the wanted columns, or else the one that comes nearest."""
         with self._text() as file:
             lines = [line[:100_000] for line in islice(file, HEADER_WITHIN)]
         if "\0" in "".join(lines):
@@ -54,15 +55,15 @@ class CsvFile:
             rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
             candidates += [(separator, rows.line_num, row) for row in rows]
 
-        def fitness(candidate: tuple[str, int, list[str]]) -> tuple[int, bool, int]:
+        def score(candidate: tuple[str, int, list[str]]) -> tuple[int, bool, int]:
             _, line, row = candidate
             found = set(map(folded, wanted)) & set(map(folded, row))
             return len(found), sum(map(bool, row)) > 1, -line
 
-        return max(candidates, key=fitness)
+        return max(candidates, key=score)
 
     def _numbered_rows(self) -> Iterator[tuple[int, list[str]]]:
-        """Each data row with the line it starts on. Raises at the first that is malformed."""
+        """Yield each data row with the line it starts on. Raise at the first that is malformed."""
         with self._text() as file:
             body = islice(file, self.header_line, None)
             rows = csv.reader(body, delimiter=self.separator, skipinitialspace=True, strict=True)
@@ -70,7 +71,8 @@ class CsvFile:
             try:
                 for row in rows:
                     if not any(map(str.strip, row)):
-                        self.blank_rows += len(row) > 1  # an empty line is not even a row
+                        if len(row) > 1:  # an empty line is not even a row
+                            self.blank_rows += 1
                     elif len(row) == len(self.names):
                         yield line, row
                     else:
@@ -83,8 +85,9 @@ class CsvFile:
                 ) from error
 
     def _refuse_width(self, line: int, row: list[str]) -> NoReturn:
+        fields = "1 field" if len(row) == 1 else f"{len(row)} fields"
         raise BadInput(
-            f"{self.path}, line {line} has {len(row)} field{'s' * (len(row) > 1)} and the "
+            f"{self.path}, line {line} has {fields} and the "
             f"header has {len(self.names)}: {self.separator.join(row)[:80]!r}. Mend or delete "
             f"that line. A field that holds {self.separator!r} needs quotes around it."
         )

@@ -29,7 +29,8 @@ def solved(source: Path, changes: Mapping[str, str] | None = None) -> list[Cell]
 
 
 def read_bank(source: Path) -> dict[str, list[Entry]]:
-    bank: dict[str, list[Entry]] = {"wrong": [], "right": []} | read_toml(path := source.parent / BANK)
+    stored = read_toml(path := source.parent / BANK)
+    bank = {kind: stored.get(kind, []) for kind in NEEDED}
     for kind, keys in NEEDED.items():
         for entry in bank[kind]:
             if not isinstance(entry, dict) or not entry.keys() >= set(keys):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from IPython.core.inputtransformer2 import TransformerManager
 
-from mrcourse.engine.worker_magic import lift_magic_over_comments
+from mrcourse.engine.worker_magic import move_magic_to_first_line
 
 # These run their cell as Python.
 _WRAPPERS = ("%%worker", "%%time", "%%capture")
@@ -28,7 +28,7 @@ class Names(NamedTuple):
 
 
 def as_python(cell: str) -> str:
-    lines = lift_magic_over_comments(cell.splitlines(keepends=True))
+    lines = move_magic_to_first_line(cell.splitlines(keepends=True))
     if lines and lines[0].startswith(_WRAPPERS):
         lines[0] = "\n"
     return TransformerManager().transform_cell("".join(lines))

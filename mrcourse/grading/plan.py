@@ -1,6 +1,7 @@
 """Decide which cells run, in which process, and which names the tests take from the learner."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -14,6 +15,7 @@ from mrcourse.notebook_files import grade_id, is_answer, is_test
 _SEEDED_REPEAT = re.compile(
     r"### BEGIN HIDDEN TESTS\ncheck\.\w+\([^()]*seed=(2004|\d{12})\s*\)\n### END HIDDEN TESTS"
 )
+_OUR_IMPORT = re.compile(r"^from (?:mrcourse|workers)[\w.]* import (\w+(?:, \w+)*)$", re.MULTILINE)
 Plan = list[tuple[Step, NotebookNode | None]]  # with the cell that shows each step's output
 
 
@@ -22,6 +24,8 @@ def plan(source: NotebookNode, cells: list[NotebookNode]) -> Plan:
     steps = list(_steps(source, cells))
     skipped = _needless_demos([step for step, _ in steps])
     steps = [(step, cell) for step, cell in steps if step.name not in skipped]
+    words = Counter(word for step, _ in steps for word in re.findall(r"\w+", step.code))
+    steps = [(_without_needless_imports(step, words), cell) for step, cell in steps]
     answers = _answer_names(source, [step for step, _ in steps])
     return [(replace(s, answers=a), c) for (s, c), a in zip(steps, answers, strict=True)]
 
@@ -67,6 +71,17 @@ def _needless_demos(steps: list[Step]) -> set[str]:
         else:
             needless.add(demo.name)
     return needless
+
+
+def _without_needless_imports(step: Step, words: Counter[str]) -> Step:
+    """Drop our own imports of names that nothing else mentions. They are most of a start-up."""
+
+    def if_needed(line: re.Match[str]) -> str:
+        return line[0] if any(words[name] > 1 for name in line[1].split(", ")) else ""
+
+    return (
+        replace(step, code=_OUR_IMPORT.sub(if_needed, step.code)) if step.kind == "course" else step
+    )
 
 
 def _answer_names(source: NotebookNode, steps: list[Step]) -> Iterator[frozenset[str]]:

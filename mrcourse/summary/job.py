@@ -12,10 +12,11 @@ import pyarrow as pa
 from mrcourse.engine import TaskFailed, opened, run
 from mrcourse.engine.engines import Engine
 from mrcourse.errors import BadInput
+from mrcourse.files.csv_file import CsvFile
 from mrcourse.summary.finish import Group, finish
-from mrcourse.summary.sources import DecimalMark, Source, open_sources
-from workers import summary as worker
-from workers.summary_columns import BadValue
+from mrcourse.summary.sources import DecimalMark, Source, check_files, is_parquet, parquet_source
+from mrcourse.summary_worker import partials as worker
+from mrcourse.summary_worker.values import BadValue
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,7 +30,7 @@ class Summary:
     notes: list[str]  # whatever in the files was not a row of data
 
     def to_frame(self) -> "pd.DataFrame":
-        """The groups as a frame indexed by key, with NaN for "no key"."""
+        """Return the groups as a frame indexed by key, with NaN for "no key"."""
         import pandas as pd
 
         from mrcourse.summary.keys import NUMBER
@@ -52,9 +53,9 @@ def summarize(
     verify: bool = False,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Summary:
-    """Rows, count, sum, min, max and mean of `value` for each `by`, over Parquet or CSV files."""
+    """Find rows, count, sum, min, max and mean of `value` for each `by` in Parquet or CSV files."""
     with TemporaryDirectory(prefix="mrcourse-") as scratch:
-        sources = open_sources([Path(file) for file in files], by, value, Path(scratch), decimal)
+        sources = _open_sources([Path(file) for file in files], by, value, Path(scratch), decimal)
         with opened(engine, workers, address) as running:
             groups = _run(sources, value, running, progress)
         if verify:
@@ -62,6 +63,22 @@ def summarize(
 
             verify_with_duckdb(groups, sources)
     return Summary(by.strip(), value.strip(), groups, [n for s in sources for n in s.notes])
+
+
+def _open_sources(
+    files: Sequence[Path], by: str, value: str, scratch: Path, decimal: DecimalMark
+) -> list[Source]:
+    check_files(files)
+    sources = []
+    for number, path in enumerate(files):
+        if is_parquet(path):
+            sources.append(parquet_source(path, by, value))
+        else:
+            from mrcourse.summary.csv_source import csv_source  # slow to import
+
+            copy = scratch / f"{number}.parquet"
+            sources.append(csv_source(CsvFile(path, [by, value]), copy, decimal))
+    return sources
 
 
 def _run(
@@ -82,11 +99,11 @@ def _run(
     try:
         return finish(run(worker.map_partition, source_of, merge, engine=engine))
     except TaskFailed as failure:
-        _blame_the_file(failure.__cause__, source_of[failure.task], value)
+        _raise_if_bad_input(failure.__cause__, source_of[failure.task], value)
         raise
 
 
-def _blame_the_file(cause: BaseException | None, source: Source, column: str) -> None:
+def _raise_if_bad_input(cause: BaseException | None, source: Source, column: str) -> None:
     if isinstance(cause, BadValue):
         text, reason = cause.args
         remedy = "Correct it, leave the cell empty, or choose another column with --value."

@@ -6,7 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workers.summary_columns import MISSING_WORDS, as_numpy
+from mrcourse.summary_worker.columns import as_numpy
+from mrcourse.summary_worker.values import MISSING_WORDS
 
 # No leading zeros: 007 is a code, and differs from 7.
 _WHOLE = r"-?(?:0|[1-9][0-9]*)"
@@ -14,7 +15,7 @@ NUMBER = rf"{_WHOLE}(?:\.[0-9]+)?(?:[eE][+-][0-9]{{1,3}})?"
 
 
 def standard_keys(spellings: pa.Array) -> tuple[list[str | None], np.ndarray]:
-    """The keys in the order of output, and each spelling's place among them. None is "no key"."""
+    """Return the keys in output order, and each spelling's place among them. None is "no key"."""
     texts = spellings.cast(pa.large_string())
     numbers = pc.if_else(pc.is_in(pc.utf8_lower(texts), pa.array(MISSING_WORDS)), None, texts)
     if pc.all(pc.match_substring_regex(numbers, f"^{NUMBER}$")).as_py():
@@ -31,7 +32,8 @@ def _as_numbers(texts: pa.Array) -> tuple[pa.Array, pa.Array]:
         integers = texts.cast(pa.int64())
         return integers.cast(pa.string()), integers.unique().sort().cast(pa.string())
     forms = [text and _plain_number(text) for text in texts.to_pylist()]
-    keys = sorted(set(filter(None, forms)), key=Decimal) + [None] * (None in forms)
+    numbers = sorted(set(filter(None, forms)), key=Decimal)
+    keys = [*numbers, None] if None in forms else numbers
     return pa.array(forms, pa.string()), pa.array(keys, pa.string())
 
 

@@ -74,7 +74,9 @@ def test_canvas(course, as_folder):
     }
     assert sum("collected " in line or "passed over" in line for line in said) == len(files)
     assert CollectionNote.load(course, NAME, "zoë李_102").late
-    assert "a notebook of distance_means" in CollectionNote.load(course, NAME, "novakeve_105").problem
+    assert (
+        "a notebook of distance_means" in CollectionNote.load(course, NAME, "novakeve_105").problem
+    )
 
 
 def test_moodle_with_and_without_folders(course):
@@ -176,7 +178,9 @@ def test_collecting_again_keeps_every_attempt_and_never_goes_back(course):
     assert [path.read_bytes() for path in course.root.glob("replaced/**/*.ipynb")] == [
         work("first")
     ]
-    assert "kept the earlier attempt" in CollectionNote.load(course, NAME, "ada_1").review_reasons[0]
+    assert (
+        "kept the earlier attempt" in CollectionNote.load(course, NAME, "ada_1").review_reasons[0]
+    )
 
 
 def test_hostile_entries_are_refused_and_cost_nobody_else(course, tmp_path):

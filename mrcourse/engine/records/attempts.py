@@ -1,4 +1,4 @@
-"""How a task is tried again, and which of its attempts counts.
+"""Decide how a task is tried again, and which of its attempts counts.
 
 Time is simulated, so that a timeline is the same on every computer. A task has a machine to
 itself, and takes one tick to start and one for each record that it reads.
@@ -20,7 +20,7 @@ class Outcome(StrEnum):
     LOST = "output lost"
 
 
-# (start, end, mishap) of each attempt, where an undisturbed one lasts from 0 to 1.
+# (start, end, failure) of each attempt, where an undisturbed one lasts from 0 to 1.
 PLANS: dict[Fault | None, list[tuple[float, float, Outcome | None]]] = {
     None: [(0, 1, None)],
     Fault.CRASH_BEFORE_WRITE: [(0, 0.5, Outcome.CRASHED_EARLY), (0.75, 1.75, None)],
@@ -43,12 +43,14 @@ class Attempt:
 
 
 def plan_attempts(task: str, records: int, start: float, schedule: Schedule) -> list[Attempt]:
-    """The first attempt to finish is committed. Whatever the others wrote is never added in."""
+    """Plan a task's attempts. The first to finish is committed, and the others never count."""
     fault, ticks = schedule.fault_of(task), 1 + records
     plan = PLANS[fault][:1] if fault == Fault.STRAGGLE and not schedule.backups else PLANS[fault]
     attempts = [
-        Attempt(task, number, start + begin * ticks, start + end * ticks, bad or Outcome.TOO_LATE)
-        for number, (begin, end, bad) in enumerate(plan)
+        Attempt(
+            task, number, start + begin * ticks, start + end * ticks, failure or Outcome.TOO_LATE
+        )
+        for number, (begin, end, failure) in enumerate(plan)
     ]
     finishers = [attempt for attempt in attempts if attempt.outcome == Outcome.TOO_LATE]
     min(finishers, key=lambda attempt: attempt.end).outcome = Outcome.COMMITTED

@@ -1,4 +1,4 @@
-"""What the author of a job supplies."""
+"""Define what the author of a job supplies."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -13,13 +13,16 @@ Partitioner = Callable[[Any, int], int]
 
 
 def stable_partitioner(key: Any, reducers: int) -> int:
-    """The number of the reducer that a key belongs to."""
+    """Return the number of the reducer that a key belongs to."""
     return stable_hash(key) % reducers
 
 
 @dataclass(frozen=True)
 class Job:
-    """A combiner is called like a reducer, and returns a list of pairs like a mapper."""
+    """A job holds the functions to run, and the number of reducers.
+
+    A combiner is called like a reducer, and returns a list of pairs like a mapper.
+    """
 
     mapper: Mapper
     reducer: Reducer
@@ -30,7 +33,8 @@ class Job:
     def __post_init__(self) -> None:
         if not isinstance(self.reducers, int) or self.reducers < 1:
             raise BadInput(f"`reducers` is a whole number from 1 up, not {self.reducers!r}.")
-        if not all(map(callable, (self.mapper, self.reducer, self.combiner or len))):
+        has_bad_combiner = self.combiner and not callable(self.combiner)
+        if not callable(self.mapper) or not callable(self.reducer) or has_bad_combiner:
             raise BadInput(
                 "A job starts with its functions: the mapper, the reducer and perhaps a combiner. "
                 "Give the number of reducers by name, as in reducers=4."

@@ -1,4 +1,4 @@
-"""The worker behind `summarize`: rows, count, sum, min and max by key, with no rounding at all.
+"""Map and merge for `summarize`: rows, count, sum, min and max by key, with no rounding at all.
 
 Unlike the lessons' workers, this one is built for speed and for strangers' files. Adding floats
 rounds, so the order of additions would show in the result. So a partial holds each sum as
@@ -14,8 +14,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from workers import summary_kernels as kernels
-from workers.summary_columns import Numbers, as_arrow, encode, key_text, numbers_in, taken
+from mrcourse.summary_worker import kernels
+from mrcourse.summary_worker.columns import Numbers, as_arrow, encode, key_text, numbers_in, taken
 
 DIGIT_BITS = 30  # leaves room in 64 bits for 2**32 rows of one key
 BATCH_ROWS = 2**20  # however large a row group is, no more of it is in memory
@@ -30,8 +30,11 @@ class Task(NamedTuple):
 
 
 class Partial(NamedTuple):
-    """One entry a key. The columns are "rows", "count", "floats" (how many of those counted were
-    floats), "min" and "max"; and for each digit of the sum, column N counts units of 2**N."""
+    """A partial has one entry for each key.
+
+    The columns are "rows", "count", "floats" (how many of those counted were floats), "min" and
+    "max". For each digit of the sum, column N counts units of 2**N.
+    """
 
     keys: pa.Array  # int64 or text
     columns: Columns
@@ -44,7 +47,7 @@ def map_partition(task: Task) -> Partial:
         names = list({task.key, task.value})
         batches = file.iter_batches(BATCH_ROWS, [task.row_group], names, use_threads=False)
         partials = (partial(batch[task.key], batch[task.value]) for batch in batches)
-        return reduce(merge, partials, next(partials, None) or NOTHING)
+        return reduce(merge, partials, next(partials, None) or EMPTY)
 
 
 def partial(keys: pa.Array, values: pa.Array) -> Partial:
@@ -101,7 +104,7 @@ def _without_unused(keys: pa.Array, columns: Columns) -> Partial:
 def _add_numbers(columns: Columns, numbers: Numbers, count: np.ndarray) -> None:
     codes, values = numbers
     is_float = values.dtype == np.float64
-    gather(columns, None, {"count": count, "floats": count * is_float})
+    gather(columns, None, {"count": count, "floats": count} if is_float else {"count": count})
     if not is_float and max(-int(values.min()), int(values.max())) > 2**kernels.FLOAT_BITS:
         exact = values.astype(object)
         gather(columns, codes, {"min": exact, "max": exact, **dict(_integer_digits(values))})
@@ -135,4 +138,4 @@ def _float_digits(rest: np.ndarray) -> Iterator[tuple[str | int, np.ndarray]]:
         yield power, digits
 
 
-NOTHING = Partial(as_arrow(np.arange(0)), blank(0))
+EMPTY = Partial(as_arrow(np.arange(0)), blank(0))

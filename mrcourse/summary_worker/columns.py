@@ -11,23 +11,20 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-MISSING_WORDS = ["", "nan", "na", "null"]
+from mrcourse.summary_worker.values import BadValue
+
 FEW_KEYS = 2**12
 
 
-class BadValue(ValueError):
-    """Raised with the value as text, and what is wrong with it."""
-
-
 class Numbers(NamedTuple):
-    """Values of one kind, and the codes of their keys."""
+    """This holds values of one kind, and the codes of their keys."""
 
     codes: np.ndarray
     values: np.ndarray  # finite floats, or integers
 
 
 def encode(keys: pa.Array) -> tuple[np.ndarray, pa.Array]:
-    """A code for each row, and the key that each code stands for. Some codes may go unused."""
+    """Return a code for each row, and the key that each code stands for. Some may go unused."""
     if pa.types.is_integer(keys.type) and keys.type != pa.uint64():
         if len(keys) and not keys.null_count:
             numbers = as_numpy(keys)
@@ -48,7 +45,7 @@ def encode(keys: pa.Array) -> tuple[np.ndarray, pa.Array]:
 
 
 def key_text(keys: Any) -> Any:
-    """Keys as text, in which 7 and 7.0 are spelt alike and NaN is no key."""
+    """Convert keys to text, in which 7 and 7.0 are spelt alike and NaN is no key."""
     if not pa.types.is_floating(keys.type):
         return keys.cast(pa.large_string())
     texts = [
@@ -59,7 +56,7 @@ def key_text(keys: Any) -> Any:
 
 
 def numbers_in(values: pa.Array, codes: np.ndarray) -> Iterator[Numbers]:
-    """The values that are present. A column of text may hold both integers and floats."""
+    """Yield the values that are present. A column of text may hold both integers and floats."""
     if pa.types.is_dictionary(values.type):
         values = values.dictionary_decode()
     for column in _numeric(values):
@@ -80,7 +77,7 @@ def numbers_in(values: pa.Array, codes: np.ndarray) -> Iterator[Numbers]:
 def _numeric(values: pa.Array) -> tuple[pa.Array, ...]:
     if pa.types.is_integer(values.type) or pa.types.is_floating(values.type):
         return (values,)
-    from workers.summary_text import parse_numbers  # slow to import, and seldom needed
+    from mrcourse.summary_worker.text import parse_numbers  # slow to import, and seldom needed
 
     return parse_numbers(values.cast(pa.string()))
 
@@ -92,7 +89,7 @@ def taken(keys: pa.Array, places: np.ndarray) -> pa.Array:
 
 
 def as_numpy(column: pa.Array) -> np.ndarray:
-    """A view of a numeric column that has no nulls."""
+    """Return a view of a numeric column that has no nulls."""
     kinds = {"f": pa.types.is_floating, "u": pa.types.is_unsigned_integer}
     kind = next((kind for kind, is_kind in kinds.items() if is_kind(column.type)), "i")
     width = column.type.byte_width

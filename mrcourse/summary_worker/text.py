@@ -3,14 +3,14 @@
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workers.summary_columns import MISSING_WORDS, BadValue
+from mrcourse.summary_worker.values import MISSING_WORDS, BadValue
 
 INTEGER = r"^[+-]?\d+$"
 DECIMAL = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 
 
 def parse_numbers(texts: pa.Array) -> tuple[pa.Array, pa.Array]:
-    """The integers and the floats among the texts. Each is null wherever it does not apply."""
+    """Parse the texts into integers and floats. Each is null wherever it does not apply."""
     texts = pc.utf8_trim_whitespace(texts)
     present = pc.if_else(pc.is_in(pc.utf8_lower(texts), pa.array(MISSING_WORDS)), None, texts)
     _refuse(pc.match_substring_regex(present, r"(?i)^[+-]?inf(inity)?$"), texts, "is infinite")
