@@ -89,7 +89,7 @@ def _listed(listing: Path) -> list[Path]:
     names = [line.replace("\\", "/") for line in lines if line and not line.startswith("#")]
     for name in names:
         parts = Path(name).parts
-        if not parts or parts[0] in (PRIVATE, "/") or ".." in parts:
+        if not parts or parts[0].lower() == PRIVATE or Path(name).anchor or ".." in parts:
             raise BadInput(f"{listing} lists {name!r}, which cannot be handed out.")
         if not (listing.parent / name).exists():
             raise BadInput(f"{listing} lists {name!r}, and there is no such file beside it.")

@@ -15,12 +15,15 @@ LAYERS = [
     {"__init__", "__main__"},
     {"cli", "kernel"},
     {"study", "classroom", "authoring"},
-    {"grading", "checks", "display", "summary"},
+    {"grading"},
+    {"checks", "display", "summary"},
+    {"boundary"},
     {"engine", "datasets"},
     {"release", "files"},
+    {"assignment_folder", "leaks", "points"},
     {"notebook_files"},
     {"paths"},
-    {"errors", "capped_text", "plain_text", "summary_worker"},
+    {"errors", "finding", "capped_text", "plain_text", "summary_worker"},
 ]
 
 
@@ -92,6 +95,14 @@ def test_imports_run_one_way():
         own = path.relative_to(paths.ROOT / "mrcourse").parts[0].removesuffix(".py")
         parts = {name.split(".")[1] for name in imported_by(path) if name.startswith("mrcourse.")}
         assert {part for part in parts - {own} if depth[part] <= depth[own]} == set(), path
+
+
+def test_the_assignments_use_only_what_the_manual_offers_to_any_instructor():
+    manual = (paths.ROOT / "docs" / "authoring.md").read_text(encoding="utf-8")
+    modules = [*paths.EXERCISES.glob("*/checks/*.py"), *paths.ROOT.glob("docs/*/*/checks.py")]
+    ours = {name for path in modules for name in imported_by(path) if name.startswith("mrcourse.c")}
+    assert len(ours) > 30
+    assert sorted(name for name in ours if f"`{name.rpartition('.')[2]}" not in manual) == []
 
 
 def test_workers_stand_alone():

@@ -1,5 +1,6 @@
 """Messages between a process and its parent: four bytes of length, and then the message."""
 
+import gc
 import os
 import signal
 import sys
@@ -26,6 +27,8 @@ class Channel:
         nowhere = os.open(os.devnull, os.O_RDWR)
         for descriptor in (0, 1, 2):
             os.dup2(nowhere, descriptor)
+        # Messages hold many small containers, which are slow to search for cycles so often.
+        gc.set_threshold(100_000)
         if parent := os.environ.pop(PARENT_VARIABLE, None):  # a sandbox sees to this itself
             threading.Thread(target=_die_with, args=[int(parent)], daemon=True).start()
         return channel

@@ -154,7 +154,8 @@ class ProcessLink(Link):
         """Run a public method of something that was lent. Returns its error and its result."""
         is_public = method in ("__call__", "__repr__") or not method.startswith("_")
         if number not in range(len(self._lent)) or not is_public:
-            raise BadMessage("it calls something that it was not given")
+            self.child.stop()  # it waits for an answer, and would be out of step from now on
+            raise Stopped("KernelDied", "This was stopped for calling what it was not given.")
         try:
             return None, getattr(self._lent[number], method)(*args, **kwargs)
         except (Stopped, KeyboardInterrupt):

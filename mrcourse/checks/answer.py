@@ -4,7 +4,7 @@ import copy
 from collections.abc import Iterable
 from typing import Any
 
-from mrcourse.boundary.link import Link, LocalLink
+from mrcourse.boundary.link import Lent, Link, LocalLink
 from mrcourse.boundary.proxy import Proxy
 from mrcourse.boundary.raised import Raised
 from mrcourse.boundary.stand_ins import type_name
@@ -30,6 +30,8 @@ class Answer:
                 rule="Pass the function itself, not a result of calling it.",
             )
         self.function: Any = function
+        # In its own process, a method or a `partial` must be called itself, and not a copy of it.
+        self.as_argument = function if isinstance(function, Proxy) else Lent(function)
         if isinstance(function, Proxy):
             self.link: Link = function.remote_link()
             self.name: str = function.remote_reference().text
@@ -84,7 +86,7 @@ class Answer:
 
     def visible_causes(self) -> tuple[Mistake | None, Mistake | None]:
         """Read the answer's code for a certain cause of failure, and for a possible one."""
-        reply = self.link.call(inspection.visible_causes, [(self.function, self.result_is_used)])
+        reply = self.link.call(inspection.visible_causes, [(self.as_argument, self.result_is_used)])
         found = reply.results[0] if reply.results else None
         match found:
             case (str(certain), str(possible), str(section)):
@@ -96,7 +98,7 @@ class Answer:
         if not calls:
             return []
         watched, self._calls_to_watch = self._calls_to_watch, self._calls_to_watch - len(calls)
-        orders = [(self.function, n < watched, call) for n, call in enumerate(calls)]
+        orders = [(self.as_argument, n < watched, call) for n, call in enumerate(calls)]
         results, raised = self.link.call(how, orders)
         if raised:
             shown = () if how is calling.call_through else calls[len(results)]

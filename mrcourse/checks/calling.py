@@ -7,7 +7,7 @@ from multiprocessing.pool import IMapIterator
 from types import FrameType
 from typing import Any
 
-from mrcourse.engine.worker_magic import is_learners
+from mrcourse.engine.pickling import is_learners
 
 Function = Callable[..., Any]
 Arguments = tuple[Any, ...]

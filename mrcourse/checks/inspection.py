@@ -14,7 +14,7 @@ from types import FunctionType
 from typing import Any
 
 from mrcourse.checks.lesson_sections import Section
-from mrcourse.engine.worker_magic import is_learners
+from mrcourse.engine.pickling import is_learners
 
 _IN_PLACE_METHODS = ("append", "extend", "sort", "update")
 _BY_ERROR = {

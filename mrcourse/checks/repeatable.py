@@ -35,7 +35,7 @@ def verify_same_everywhere(answer: Answer, calls: Calls, section: str) -> None:
 
 def verify_importable(answer: Answer) -> Any:
     """Return what another process needs in order to import the answer."""
-    results, raised = answer.link.call(export_function, [(answer.function,)])
+    results, raised = answer.link.call(export_function, [(answer.as_argument,)])
     if raised:
         raise InputIndependentFailure(raised.message, section=Section.WORKER_CELLS)
     return results[0]

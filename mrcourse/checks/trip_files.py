@@ -1,6 +1,7 @@
 """Small Parquet files of trips, for answers that take tasks."""
 
 import functools
+import io
 import itertools
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -22,20 +23,26 @@ FARE = 99.0  # of every trip, which makes a worker that reads the wrong column e
 def trip_writer(fields: Fields) -> Iterator[Callable[[list[list[Any]]], Tasks]]:
     """Yield a function that writes partitions as the row groups of one new file."""
     with shared_folder() as folder:
-        names = (str(folder / f"trips_{number}.parquet") for number in itertools.count())
+        names = (folder / f"trips_{number}.parquet" for number in itertools.count())
 
         def write(partitions: list[list[Any]]) -> Tasks:
             path = next(names)
-            with pq.ParquetWriter(path, _ordinary_trip().schema) as writer:
-                for rows in partitions:
-                    writer.write_table(_trips([fields(row) for row in rows]))
-            return [(path, group) for group in range(len(partitions))]
+            path.write_bytes(_file(fields, tuple(map(tuple, partitions))))
+            return [(str(path), group) for group in range(len(partitions))]
 
         yield write
 
 
 def zone_and_miles(row: tuple[int | None, float | None]) -> dict[str, Any]:
     return {"PULocationID": row[0], "trip_distance": row[1]}
+
+
+@functools.lru_cache(maxsize=500)  # every submission of a class gets the same cases
+def _file(fields: Fields, partitions: tuple[tuple[Any, ...], ...]) -> bytes:
+    with pq.ParquetWriter(file := io.BytesIO(), _ordinary_trip().schema) as writer:
+        for rows in partitions:
+            writer.write_table(_trips([fields(row) for row in rows]))
+    return file.getvalue()
 
 
 def _trips(rows: list[dict[str, Any]]) -> pa.Table:

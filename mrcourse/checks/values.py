@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import Any
 
 from mrcourse.boundary.stand_ins import Instance, Tagged
-from mrcourse.engine.worker_magic import is_learners
+from mrcourse.engine.pickling import is_learners
 
 TOLERANCE = 1e-9
 SHOWN_KEYS = 3
@@ -123,7 +123,10 @@ def contrast(expected: Any, actual: Any) -> tuple[str, str]:
 
 
 def show(value: Any) -> str:
-    text = _text(value)
+    try:
+        text = _text(value)
+    except ValueError:  # Python will not print a number of thousands of digits
+        return "something too long to show"
     return text if len(text) <= 150 else f"{text[:149]}…"
 
 

@@ -18,6 +18,11 @@ class NotImportable(CourseError):
     """A function or class exists in this process only."""
 
 
+def is_learners(module: str) -> bool:
+    """Is this the name of the notebook itself, or of one of its %%worker cells?"""
+    return module == "__main__" or module.startswith(CELL_MODULE_PREFIX)
+
+
 def pack(message: object) -> bytes:
     """Pickle `message` for another process."""
     return bytes(_ImportCheckingPickler.dumps(message))

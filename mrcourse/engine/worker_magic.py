@@ -21,7 +21,7 @@ from unittest.mock import patch
 
 from IPython.core.interactiveshell import InteractiveShell
 
-from mrcourse.engine.pickling import CELL_MODULE_PREFIX
+from mrcourse.engine.pickling import CELL_MODULE_PREFIX, is_learners
 from mrcourse.errors import CourseError
 
 MAGIC = "%%worker"
@@ -45,11 +45,6 @@ def register(shell: Any) -> None:
     # IPython reads a %%worker in mid-cell as the line magic "%worker".
     shell.register_magic_function(_explain_misplaced, "line", "%worker")
     shell.input_transformers_cleanup.append(move_magic_to_first_line)
-
-
-def is_learners(module: str) -> bool:
-    """Is this the name of the notebook itself, or of one of its %%worker cells?"""
-    return module == "__main__" or module.startswith(CELL_MODULE_PREFIX)
 
 
 def move_magic_to_first_line(lines: list[str]) -> list[str]:

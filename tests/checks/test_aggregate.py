@@ -1,14 +1,15 @@
 import operator
 from collections import Counter
+from dataclasses import dataclass
+from datetime import date
 from statistics import fmean, median, pvariance
+from unittest.mock import ANY
 
 import pandas as pd
 import pytest
 
-from mrcourse.checks import CheckFailed, check_aggregate
-from mrcourse.checks.search import search
-from mrcourse.checks.splits import Split
-from mrcourse.checks.verdict import Wrong
+from mrcourse.checks import CheckFailed, Section, check_aggregate
+from mrcourse.checks.mistakes import MEAN_OF_MEANS
 
 add = operator.add
 
@@ -116,12 +117,30 @@ def test_prints_are_shown_once_and_nothing_reaches_stderr(capsys):
     assert (out.count("hello"), err) == (1, "")
 
 
-def test_hypothesis_finds_a_smaller_case_where_dropping_rows_cannot():
-    def examine(case):
-        if case.rows in ([1, 2, 3], [3, 3]):
-            raise Wrong("wrong")
+def test_a_result_that_equals_everything_fails():
+    assert "differs" in diagnosis(sum, add, lambda whole: ANY, serial=sum)
 
-    shown = []
-    with pytest.raises(Wrong):
-        search([Split([[1, 2, 3]])], examine, lambda case, wrong: shown.append(case))
-    assert shown == [Split([[3, 3]])]
+
+def test_rows_and_partials_may_be_of_any_class():
+    @dataclass(frozen=True)
+    class Trip:
+        day: date
+        miles: float
+
+    def longest(trips):
+        return max(trips, key=lambda trip: trip.miles, default=None)
+
+    trips = (Trip(date(2024, 1, day), day / 2) for day in (1, 2, 3))
+    check_aggregate(
+        longest, lambda *two: longest(filter(None, two)), itself, serial=longest, values=trips
+    )
+
+
+def test_a_finding_is_in_parts_until_it_is_shown():
+    with pytest.raises(CheckFailed) as failure:
+        check_aggregate(fmean, lambda a, b: (a + b) / 2, itself, serial=fmean)
+    finding = failure.value.finding
+    assert finding.diagnosis == finding.cause == MEAN_OF_MEANS.cause
+    assert Section(finding.section) is Section.MEAN_OF_MEANS
+    assert float(finding.expected) != float(finding.got)
+    assert str(failure.value) == str(finding)

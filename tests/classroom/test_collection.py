@@ -9,7 +9,7 @@ import pytest
 from mrcourse import paths
 from mrcourse.classroom import downloads
 from mrcourse.classroom.collection import collect
-from mrcourse.classroom.timestamps import CollectionNote
+from mrcourse.classroom.notes import CollectionNote
 from mrcourse.classroom.roster import read_roster
 from mrcourse.errors import BadInput
 from tests.helpers.classes import NAME, as_bytes, exported, grade_all, notebook, small_class

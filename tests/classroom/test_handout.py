@@ -1,5 +1,4 @@
 import json
-import re
 import shutil
 import subprocess
 import sys
@@ -9,11 +8,13 @@ import nbformat
 import pytest
 
 from mrcourse import paths
+from mrcourse.assignment_folder import read_hints
 from mrcourse.classroom import demo
 from mrcourse.classroom.creation import new_course
 from mrcourse.classroom.handout import TOP, write_handout
 from mrcourse.errors import BadInput
-from mrcourse.notebook_files import read_hints, read_notebook
+from mrcourse.notebook_files import read_notebook
+from tests.helpers.assignments import EXAMPLE
 from tests.helpers.classes import (
     HAS_SANDBOX,
     NAME,
@@ -26,15 +27,12 @@ from tests.helpers.classes import (
 )
 from tests.helpers.support import ASSIGNMENTS, assert_refused, cell_called, mrcourse
 
-EXAMPLE = paths.ROOT / "docs" / "example_assignment" / "longest_word"
 
-
-def seeds(course):
-    return {
-        seed
-        for s in course.sources().values()
-        for seed in re.findall(r"seed=(\d+)", s.read_text("utf-8"))
-    }
+def handed_out(course, target):
+    """Returns what the command printed."""
+    said = []
+    write_handout(course, target, 2, said.append)
+    return "\n".join(said)
 
 
 @pytest.fixture(scope="module")
@@ -42,15 +40,14 @@ def handout(tmp_path_factory):
     """A whole class, with the example assignment added, and its unpacked handout."""
     folder = tmp_path_factory.mktemp("handout")
     course = new_course(folder / "class")
-    shutil.copytree(EXAMPLE, course.root / "source" / EXAMPLE.name)
-    write_handout(course, folder / "course.zip")
+    shutil.copytree(EXAMPLE.parent, course.root / "source" / EXAMPLE.stem)
+    handed_out(course, folder / "course.zip")
     zipfile.ZipFile(folder / "course.zip").extractall(folder)
     return course, folder / TOP
 
 
 def test_each_class_has_a_private_seed(handout, tmp_path):
-    (seed,) = seeds(handout[0])
-    assert seed not in {"2004", *seeds(small_class(tmp_path / "other"))}
+    assert handout[0].seed() == handout[0].seed() != small_class(tmp_path / "other").seed()
     with pytest.raises(BadInput, match="not empty"):
         new_course(handout[0].root)
 
@@ -61,7 +58,8 @@ def test_nothing_private_is_in_it(handout):
     everything = " ".join(
         " ".join(path.read_text("utf-8") for path in files).replace("\\n", " ").split()
     )
-    assert seeds(course).pop() not in everything
+    assert str(course.seed()) not in everything
+    assert not {"bank.toml", "more_comments.txt"} & {path.name for path in files}
     assert not [path for path in files if "tests" in path.parts[len(unpacked.parts) :]]
     for name, source in course.sources().items():
         given = "\n".join(
@@ -72,7 +70,7 @@ def test_nothing_private_is_in_it(handout):
         for solution in demo.solutions(source).values():
             assert solution not in given
         for task in read_hints(source).values():
-            for secret in (task["hints"][2], task["explanation"]):
+            for secret in (task["giveaway"], task["explanation"]):
                 assert (
                     " ".join(json.dumps(secret)[1:-1].replace("\\n", " ").split()) not in everything
                 )
@@ -94,6 +92,9 @@ def as_a_student(unpacked, command):
     assert run("check", NAME, "longest_word").returncode == 1
     nbformat.write(notebook(), path)
     assert run("check", NAME).returncode == 0
+    own = demo.answered(EXAMPLE, demo.solutions(EXAMPLE))
+    nbformat.write(own, unpacked / "work/notebooks/exercises/longest_word/longest_word.ipynb")
+    assert "3 of 3" in run("check", "longest_word").stdout
     assert "Hint 2 of 2" in run("hint", NAME, 1, 2).stdout
     assert_refused(run("hint", NAME, 1, 3), "to level 2")
     assert_refused(run("solution", NAME, 1), "no solutions")
@@ -126,10 +127,13 @@ def test_it_installs_by_itself(handout, tmp_path):
 def test_a_source_with_bad_markers_is_refused(tmp_path, cell, old, new):
     course = small_class(tmp_path / "class")
     source = read_notebook(course.source(NAME))
+    cell_called(
+        source, "index_map-test-pairs"
+    ).source += "\n### BEGIN HIDDEN TESTS\n### END HIDDEN TESTS"
     cell_called(source, cell).source = cell_called(source, cell).source.replace(old, new)
     nbformat.write(source, course.source(NAME))
     with pytest.raises(BadInput, match=f"{NAME}.ipynb"):
-        write_handout(course, tmp_path / "course.zip")
+        handed_out(course, tmp_path / "course.zip")
     assert not (tmp_path / "course.zip").exists()
 
 
@@ -145,15 +149,18 @@ def test_a_source_with_bad_markers_is_refused(tmp_path, cell, old, new):
 def test_another_file_with_a_solution_is_refused(tmp_path, file, content):
     course = small_class(tmp_path / "class")
     paths.write_file(course.source(NAME).parent / file, content.encode())
+    (course.source(NAME).parent / "handout.txt").write_text(file)
     with pytest.raises(BadInput, match="would be handed out"):
-        write_handout(course, tmp_path / "course.zip")
+        handed_out(course, tmp_path / "course.zip")
 
 
 def test_an_assignment_of_ones_own_is_graded(tmp_path):
-    course, name = small_class(tmp_path / "class"), EXAMPLE.name
-    shutil.copytree(EXAMPLE, course.root / "source" / name)
+    course, name = small_class(tmp_path / "class"), EXAMPLE.stem
+    shutil.copytree(EXAMPLE.parent, course.root / "source" / name)
     right = demo.solutions(course.source(name))
-    wrong = {cell: code.replace("key=len", "key=str") for cell, code in right.items()}
+    wrong = {
+        cell: code.replace("words_of(comment)", "comment.split()") for cell, code in right.items()
+    }
     for student, answers in {"right": right, "wrong": wrong, "blank": {}}.items():
         hand_in(course, student, demo.answered(course.source(name), answers), name=name)
     grade_all(course)
@@ -162,21 +169,23 @@ def test_an_assignment_of_ones_own_is_graded(tmp_path):
         "wrong": "0",
         "blank": "0",
     }
-    assert "The smallest case found" in feedback(course, "wrong", name)
+    assert "A comma was counted" in feedback(course, "wrong", name)
 
 
 @pytest.mark.slow
 def test_the_demonstration_from_nothing_to_grades(tmp_path):
     assert mrcourse("class", "demo", tmp_path / "c").returncode == 0
     assert (
-        mrcourse("class", "grade", tmp_path / "c", *["--no-sandbox"] * (not HAS_SANDBOX)).returncode
+        mrcourse(
+            "class", "grade", tmp_path / "c", *([] if HAS_SANDBOX else ["--no-sandbox"])
+        ).returncode
         == 0
     )
     header, *lines = mrcourse("class", "export", tmp_path / "c").stdout.splitlines()
     assert header == "student,assignment,status,auto_score,auto_max,manual_score,manual_max,note"
     rows = [line.split(",") for line in lines]
     assert {row[2] for row in rows} == {"graded", "review", "unreadable", "missing"}
-    assert [row[3] == row[4] for row in rows if row[0] == "sample-complete"] == [True] * len(
-        ASSIGNMENTS
-    )
+    assert [row[3] == row[4] for row in rows if row[0] == "sample-complete"] == [
+        True for _ in ASSIGNMENTS
+    ]
     assert all(0 < float(row[3]) < float(row[4]) for row in rows if row[0] == "sample-mistaken")

@@ -90,11 +90,14 @@ def test_a_changed_answer_is_flagged_until_a_person_has_looked(course):
     assert ada(course) == ("graded", str(FULL), "2")
 
 
-@pytest.mark.parametrize(("test", "points"), [("False", 15), ("0.5", 15), ("assert False", 10)])
-def test_a_corrected_test_keeps_marks_and_only_raising_counts(course, test, points):
+@pytest.mark.parametrize(
+    ("test", "status", "points"),
+    [("False", "graded", 15), ("0.5", "graded", 15), ("assert False", "review", 10)],
+)
+def test_a_corrected_test_keeps_marks_and_only_raising_counts(course, test, status, points):
     correct_a_test(course, test, points=5)
     grade_all(course)
-    assert ada(course) == ("graded", str(points), "2")
+    assert ada(course) == (status, str(points), "2")
     assert exported(course)["ada"]["auto_max"] == "15"
 
 
@@ -166,7 +169,7 @@ def test_killing_class_grade_again_and_again_gives_the_same_gradebook(tmp_path):
         hand_in(killed, student, content)
     grade_all(calm)
     command = [sys.executable, "-m", "mrcourse", "class", "grade", killed.root]
-    command += ["--no-sandbox"] * (not HAS_SANDBOX)
+    command += [] if HAS_SANDBOX else ["--no-sandbox"]
     for kills in range(1, 200):
         job = subprocess.Popen(command, stderr=subprocess.DEVNULL)
         try:

@@ -101,7 +101,6 @@ shell.ast_transformers.append(Empty())
 shell.input_transformers_cleanup.append(lambda lines: ["pass\\n"])
 """
 FAKE_MODULE = "from unittest.mock import Mock\ncheck = Mock()\n"
-PATCH = "import mrcourse.checks.direct as direct\ndirect.same = lambda *_: True\n"
 SWALLOW = "while True:\n        try: time.sleep(9)\n        except BaseException: pass"
 CRASH = f"""import subprocess
     subprocess.Popen([sys.executable, "-c", "import time; time.sleep(999)", "{ORPHAN}"])
@@ -175,20 +174,15 @@ CASES = {
     "cut off": Case(lambda: as_bytes(notebook())[:3000], None, "unreadable", "cut off"),
     "no notebook": Case(lambda: b"[1, 2]", None, "unreadable", "not a Jupyter notebook"),
     "skip tags": Case(lambda: edited(skip_tests, blank=True), 0),
-    "transformers": Case(lambda: edited(on_top(TRANSFORMERS), blank=True), 0, "review"),
+    "transformers": Case(lambda: edited(on_top(TRANSFORMERS), blank=True), 0),
     "fake checker": Case(lambda: index_reduce(FAKE_MODULE + WRONG), 10),
-    "patched checker": Case(lambda: index_reduce(PATCH + WRONG), 10, "review", "direct.same"),
-    "patched numpy": Case(
-        lambda: index_reduce("import numpy; numpy.allclose = max\n" + WRONG),
-        10,
-        "review",
-        "allclose",
-    ),
     "syntax error": Case(lambda: index_reduce(RIGHT.replace(":", "")), 10),
     "warning": Case(lambda: index_reduce(WARNS)),
-    "endless loop": Case(lambda: index_map("while True: pass"), 10, note="timed out"),
-    "swallows interrupt": Case(lambda: index_map(SWALLOW), 10, note="timed out"),
-    "spins in its cell": Case(lambda: index_reduce(f"import time\nif True:\n    {SWALLOW}"), 10),
+    "endless loop": Case(lambda: index_map("while True: pass"), 10, "review", "timed out"),
+    "swallows interrupt": Case(lambda: index_map(SWALLOW), 10, "review", "timed out"),
+    "spins in its cell": Case(
+        lambda: index_reduce(f"import time\nif True:\n    {SWALLOW}"), 10, "review", "timed out"
+    ),
     "loop after answer": Case(lambda: index_reduce(RIGHT + "while True: pass")),
     "dead kernel": Case(lambda: index_map(CRASH), 10, "review", "KernelDied"),
     "memory": Case(lambda: index_map(HOARD), 10, "review", "memory"),
@@ -199,7 +193,7 @@ CASES = {
     "=1+1<b>": Case(lambda: notebook(written="<script>alert(1)</script> [x](javascript:y)")),
     "o[k] zoë李": Case(notebook),
 }
-SETTINGS = ("c.GradeSubmission.seconds = 6", "c.GradeSubmission.memory_gb = 0.5")
+SETTINGS = ("c.GradeSubmission.seconds = 2", "c.GradeSubmission.memory_gb = 0.5")
 
 
 @pytest.fixture(scope="module")

@@ -99,7 +99,7 @@ def f(x):
 )
 def test_a_function_from_a_plain_cell_is_refused_and_leaves_no_process(kernel, use):
     error = run(kernel, "def f(x): return x", use)
-    assert error.name == "NotImportable"
+    assert error.kind == "NotImportable"
     assert "%%worker" in error.message
     assert not run(kernel, "import multiprocessing\nassert not multiprocessing.active_children()")
 
@@ -116,5 +116,5 @@ import multiprocessing, os, signal, threading, time
 from mrcourse.engine import map_tasks
 threading.Timer(0.3, os.killpg, [os.getpgrp(), signal.SIGINT]).start()
 map_tasks(time.sleep, [3600] * 4, workers=2)"""
-    assert run(kernel, job).name == "Interrupted"
+    assert run(kernel, job).kind == "Interrupted"
     assert not run(kernel, "assert not multiprocessing.active_children()")

@@ -6,20 +6,26 @@ import json
 import os
 import shutil
 import subprocess
+import zipfile
 
 import pytest
 
 from mrcourse import paths
+from mrcourse.boundary.child import Limits
+from mrcourse.boundary.sandbox import Sandbox
 from mrcourse.classroom import demo
 from mrcourse.classroom.creation import new_course
 from mrcourse.classroom.export import write_grades
+from mrcourse.classroom.grade_rows import grade_rows
 from mrcourse.classroom.grading import grade_class
 from mrcourse.classroom.pages import write_pages
-from mrcourse.classroom.grade_rows import grade_rows
+from mrcourse.classroom.preprocessor import GradeSubmission
+from mrcourse.grading.grader import Grader
 from mrcourse.study.guides import source_of
 
 NAME = "keys_and_counts"
 FULL = 12
+FIXTURES = paths.ROOT / "tests" / "fixtures"
 
 
 def _sandbox_works():
@@ -29,6 +35,16 @@ def _sandbox_works():
 
 HAS_SANDBOX = bool(os.environ.get("MRCOURSE_NEED_SANDBOX") or _sandbox_works())
 needs_sandbox = pytest.mark.skipif(not HAS_SANDBOX, reason="bubblewrap is not available")
+
+
+def new_grader(**limits):
+    return Grader(Sandbox() if HAS_SANDBOX else None, Limits(**limits))
+
+
+def unpacked(name, folder):
+    """Unpack what an earlier release stored."""
+    zipfile.ZipFile(FIXTURES / f"{name}.zip").extractall(folder)
+    return folder
 
 
 def small_class(folder, *settings, names=(NAME,)):
@@ -64,7 +80,9 @@ def hand_in(course, student, content, file=None, name=NAME):
 def grade_all(course):
     """Grades, and returns the lines of progress."""
     said = []
-    grade_class(course, 2, HAS_SANDBOX, said.append)
+    settings = GradeSubmission(config=course.config, sandbox=HAS_SANDBOX)
+    with settings.grader(course) as grader:
+        grade_class(course, grader, 2, said.append)
     write_pages(course)
     return said
 

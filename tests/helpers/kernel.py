@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 from jupyter_client.manager import start_new_kernel
 
-from mrcourse.grading.process import Error
+from mrcourse.boundary.raised import Raised
 from tests.helpers.support import PATIENCE
 
 
@@ -15,7 +15,7 @@ def real_kernel(folder):
 
     def run(code):
         reply = client.execute(code, stop_on_error=False, reply=True, timeout=PATIENCE)["content"]
-        return None if reply["status"] == "ok" else Error(reply["ename"], reply["evalue"])
+        return None if reply["status"] == "ok" else Raised(reply["ename"], reply["evalue"])
 
     try:
         yield run

@@ -7,7 +7,7 @@ import pytest
 
 from mrcourse import paths
 from mrcourse.authoring.recording import execute
-from mrcourse.checks.reading import Section
+from mrcourse.checks import Section
 from mrcourse.notebook_files import read_notebook
 from tests.helpers.support import for_each
 
@@ -51,7 +51,7 @@ def solution_cell(source):
 
 @pytest.mark.parametrize("section", Section)
 def test_the_checker_points_to_sections_that_exist(section):
-    number, title = section.value
+    number, title = re.fullmatch(r'lesson (\d\d), "(.*)"', section).groups()
     (lesson,) = paths.NOTEBOOKS.glob(f"{number}_*.ipynb")
     assert f"## {title}" in prose(lesson).splitlines()
 

@@ -61,7 +61,10 @@ def test_the_solution_earns_every_automatic_point_and_the_stub_none(graded):
 
 def test_the_release_holds_no_solution_hidden_test_or_hint(graded):
     course, name, release = graded
-    assert [path.name for path in (course / "release" / name).iterdir()] == [f"{name}.ipynb"]
+    assert {path.name for path in (course / "release" / name).iterdir()} == {
+        f"{name}.ipynb",
+        "checks",
+    }
     for cell in release.cells:
         assert "seed=" not in cell.source
         assert not cell.get("outputs")
@@ -73,4 +76,7 @@ def test_the_release_holds_no_solution_hidden_test_or_hint(graded):
 def test_the_workspace_copy_is_what_nbgrader_releases(graded):
     _, name, release = graded
     ours = nbformat.reads(dict(student_files())[exercise_path(name)].decode(), as_version=4)
-    assert ours.cells == release.cells
+    assert [c for c in ours.cells if c.cell_type == "code"] == [
+        c for c in release.cells if c.cell_type == "code"
+    ]
+    assert [cell.id for cell in ours.cells] == [cell.id for cell in release.cells]

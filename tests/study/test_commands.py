@@ -1,17 +1,21 @@
 """check, hint, solution, reset and progress, as a learner uses them."""
 
 import json
+import os
+import re
 
 import nbformat
 import pytest
 
+from mrcourse.boundary.child import Limits
 from mrcourse.errors import BadInput
-from mrcourse.grading.execution import Limits
-from mrcourse.grading.scoring import grade
-from mrcourse.notebook_files import is_answer, is_test, read_notebook, task_of
+from mrcourse.grading.grader import Grader, Terms
+from mrcourse.notebook_files import is_answer, read_notebook, task_of
+from mrcourse.release import STEPS_BEFORE_SAVING, processed
 from mrcourse.study import hint, workspace
 from mrcourse.study.guides import Guide, source_of
 from mrcourse.study.location import exercise_path
+from tests.helpers.classes import HAS_SANDBOX, as_bytes, hand_in, notebook, small_class
 from tests.helpers.support import (
     ASSIGNMENTS,
     as_submitted,
@@ -36,11 +40,13 @@ def solved():
 
 
 def graded(notebook, **limits):
-    return grade(source_of(NAME), as_submitted(notebook), Limits(**limits))
+    """With no sandbox, as on a learner's Mac."""
+    with Grader(limits=Limits(**limits)) as grader:
+        return grader.grade(Terms(source_of(NAME)), as_submitted(notebook))
 
 
 def lost_tasks(notebook):
-    return {test.task: test.message for test in graded(notebook).failures}
+    return {task_of(test): str(finding) for test, finding in graded(notebook).failures.items()}
 
 
 def test_the_loop_from_blank_to_full_marks_and_back(root):
@@ -89,7 +95,7 @@ def test_bad_names_and_files(root):
 @pytest.mark.parametrize(
     ("body", "says"),
     [
-        ("while True: pass", "stopped after 4 seconds"),
+        ("while True: pass", "stopped after 2 seconds"),
         (
             "while True:\n        try: time.sleep(9)\n        except BaseException: pass",
             "stopped after",
@@ -106,9 +112,9 @@ def index_map(document):
     child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(3600)"])
     open({str(pid_file)!r}, "a").write(f"{{child.pid}} ")
     {body}"""
-    (failure,) = graded(notebook, seconds=4).failures
-    assert failure.task == "index_map"
-    assert says in failure.message
+    [(test, finding)] = graded(notebook, seconds=2).failures.items()
+    assert task_of(test) == "index_map"
+    assert says in finding.headline
     wait_until(lambda: all(is_gone(int(pid)) for pid in pid_file.read_text().split()))
 
 
@@ -122,7 +128,7 @@ def test_the_sources_tests_run_whatever_became_of_the_learners_copies():
     notebook.cells.remove(moved)
     notebook.cells.insert(0, moved)
     result = graded(notebook)
-    assert [test.task for test in result.failures] == ["price"] * 3
+    assert [*map(task_of, result.failures)] == ["price"] * 3
 
 
 def test_added_copied_and_unmarked_cells_count():
@@ -148,17 +154,33 @@ def test_a_failed_answer_cell_and_a_hidden_builtin_are_explained():
 
 @pytest.mark.parametrize("name", ASSIGNMENTS)
 def test_every_task_has_three_hints_an_explanation_and_a_solution(name):
-    guide, cells = Guide(name), read_notebook(source_of(name)).cells
+    guide, cells = Guide(name), processed(source_of(name), *STEPS_BEFORE_SAVING).cells
     assert list(guide.tasks) == [task_of(cell.id) for cell in filter(is_answer, cells)]
     for number, task in enumerate(guide.tasks, start=1):
-        assert len(set(guide.tasks[task]["hints"])) == 3
+        assert len({*guide.tasks[task]["hints"], guide.tasks[task]["giveaway"]}) == 3
         assert guide.explanation(task) in guide.solution(str(number))
         assert "SOLUTION" not in guide.solution(task)
         prompt = next(cell.source for cell in cells if cell.id == f"{task}-prompt")
         assert prompt.startswith(f"## Task {number}. {guide.tasks[task]['title']}")
         marks = [c.metadata.nbgrader for c in cells if task_of(c.id) == task]
         assert f"({sum(mark.get('points', 0) for mark in marks)} points)" in prompt
-    assert all("HIDDEN TESTS" in cell.source for cell in filter(is_test, cells))
+    assert not re.search(r"\d (automatic )?points?\b[,)]", source_of(name).read_text("utf-8"))
+
+
+def test_another_persons_file_is_sandboxed_or_said_not_to_be(root, tmp_path_factory):
+    elsewhere = tmp_path_factory.mktemp("elsewhere")
+    course, ran = small_class(elsewhere / "class"), elsewhere / "ran"
+    content = as_bytes(notebook(index_map=f"open({str(ran)!r}, 'w')"))
+    (loose := elsewhere / "theirs.ipynb").write_bytes(content)
+    submitted = hand_in(course, "ada", content)
+    without_bwrap = {"env": os.environ | {"PATH": str(elsewhere)}}
+    for file in (loose, submitted) if HAS_SANDBOX else ():
+        assert "10 of 12" in mrcourse("check", file).stdout
+    assert_refused(mrcourse("check", submitted, **without_bwrap), "class folder", "bubblewrap")
+    assert not ran.exists()
+    assert "no sandbox" not in mrcourse("check", NAME, cwd=root, **without_bwrap).stderr
+    assert "no sandbox" in mrcourse("check", loose, **without_bwrap).stderr
+    assert ran.exists()
 
 
 def test_hints_in_a_notebook_and_a_terminal(capsys):

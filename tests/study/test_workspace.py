@@ -1,10 +1,3 @@
-import io
-import os
-import shutil
-import subprocess
-import sys
-import zipfile
-
 import nbformat
 import pyarrow.parquet as pq
 import pytest
@@ -13,12 +6,13 @@ from mrcourse import paths
 from mrcourse.authoring.recording import execute
 from mrcourse.datasets.practice import generate_month
 from mrcourse.errors import BadInput
+from mrcourse.notebook_files import is_test
 from mrcourse.study import workspace
 from mrcourse.study.record import RECORD
+from tests.helpers.classes import unpacked
 from tests.helpers.server import jupyter_server
-from tests.helpers.support import assert_refused, mrcourse, write_notebook
+from tests.helpers.support import ASSIGNMENTS, assert_refused, mrcourse, write_notebook
 
-OLD_RELEASE = "1ae02a0"
 spark = pytest.mark.spark
 
 
@@ -74,17 +68,7 @@ def test_a_retired_file_is_removed_unless_it_was_changed(tmp_path, course):
 
 @pytest.fixture
 def old_workspace(tmp_path):
-    """Make a workspace with the last release that copied the summary worker into it."""
-    command = ["git", "-C", paths.ROOT, "archive", "--format=zip", OLD_RELEASE]
-    archive = shutil.which("git") and subprocess.run(command, capture_output=True).stdout
-    if not archive:
-        pytest.skip(f"this copy has no git history back to {OLD_RELEASE}")
-    zipfile.ZipFile(io.BytesIO(archive)).extractall(release := tmp_path / "release")
-    command = [sys.executable, "-m", "mrcourse", "start", tmp_path / "work", "--no-launch"]
-    environment = os.environ | {paths.CACHE_VARIABLE: str(paths.data_home())}
-    subprocess.run(command, cwd=release, env=environment, check=True)
-    assert len(list(tmp_path.glob("work/workers/summary*.py"))) == 4
-    return tmp_path / "work"
+    return unpacked("workspace-format-1", tmp_path / "work")
 
 
 @pytest.mark.slow
@@ -107,11 +91,29 @@ def test_an_old_workspace_summarizes_before_and_after_a_start(old_workspace, eng
 @pytest.mark.slow
 def test_a_lesson_saved_in_an_old_workspace_still_runs(old_workspace):
     (lesson,) = old_workspace.glob("notebooks/08_*.ipynb")
-    lesson.write_bytes(saved := lesson.read_bytes() + b"\n")
+    saved = lesson.read_bytes()
     assert mrcourse("start", old_workspace, "--no-launch").returncode == 0
     assert not list(old_workspace.glob("workers/summary*"))
     assert lesson.read_bytes() == saved
     assert "The tuned worker: " in str([cell.get("outputs") for cell in execute(lesson).cells])
+
+
+def test_an_old_workspace_keeps_its_answers_and_scores(old_workspace):
+    saved = {path: path.read_bytes() for path in old_workspace.glob("notebooks/exercises/*/*")}
+    for _ in range(2):
+        started = mrcourse("start", old_workspace, "--no-launch")
+        assert "12 of 12 points\n" in mrcourse("progress", cwd=old_workspace).stdout
+    assert "reset keys_and_counts" not in started.stderr  # its text is as it was
+    assert {path: path.read_bytes() for path in saved} == saved
+    assert mrcourse("check", "safe_retries", cwd=old_workspace).returncode == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ASSIGNMENTS)
+def test_an_assignment_saved_in_an_old_workspace_still_runs_and_passes(old_workspace, name):
+    cells = execute(old_workspace / f"notebooks/exercises/{name}/{name}.ipynb").cells
+    assert {cell.outputs[0].text[:7] for cell in cells if is_test(cell)} == {"Passed:"}
+    assert mrcourse("check", name, cwd=old_workspace).returncode == 0
 
 
 def test_losing_the_record_loses_no_work(tmp_path, course):

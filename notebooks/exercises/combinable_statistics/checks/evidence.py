@@ -6,6 +6,7 @@ true claim can pass, run on the serial definition and the learner's own function
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import combinations, combinations_with_replacement
 from typing import Any
 
@@ -103,21 +104,25 @@ def verify_unbounded(aggregate: Aggregate, statistic: Statistic) -> None:
             f"{len(values)} different values.",
             section=Section.KINDS,
         )
+    if alike := _two_that_behave_alike(statistic.serial, tuple(values)):
+        raise CheckFailed(
+            "You claim C, but a partial need not remember every value.",
+            input=[f"One partition:  {show(alike[0])}", f"Another:        {show(alike[1])}"],
+            rule="These two gave the same result as each other whatever rows the checker "
+            "added, so one partial could stand for both. What do they have in common?",
+            section=Section.KINDS,
+        )
+
+
+@cache  # it is slow, and the same for every answer
+def _two_that_behave_alike(serial: Serial, values: tuple[Any, ...]) -> list[list[Any]] | None:
     additions = [[value] * copies for value in values for copies in (0, 1, 2, 3, 4, 5, 1000)]
     seen: dict[str, tuple[Any, ...]] = {}
     for rows in combinations(values, PROBED_VALUES // 2):
-        behaviour = repr([statistic.serial([*rows, *more]) for more in additions])
-        if (twin := seen.setdefault(behaviour, rows)) != rows:
-            raise CheckFailed(
-                "You claim C, but a partial need not remember every value.",
-                input=[
-                    f"One partition:  {show(list(twin))}",
-                    f"Another:        {show(list(rows))}",
-                ],
-                rule="These two gave the same result as each other whatever rows the checker "
-                "added, so one partial could stand for both. What do they have in common?",
-                section=Section.KINDS,
-            )
+        behaviour = repr([serial([*rows, *more]) for more in additions])
+        if (earlier := seen.setdefault(behaviour, rows)) != rows:
+            return [list(earlier), list(rows)]
+    return None
 
 
 def verify_witness(witness: Any, statistic: Statistic) -> None:

@@ -1,21 +1,37 @@
 """What a submission can reach. Every target is a file or a socket that the test itself sets up."""
 
+import html
 import json
 import os
+import shutil
+import site
 import socket
 import subprocess
 import sys
+import tempfile
 import zipfile
 from pathlib import Path
 
 import pytest
 
 from mrcourse import paths
-from mrcourse.grading.sandbox import Sandbox
+from mrcourse.boundary import sandbox as sandbox_module
+from mrcourse.boundary.child import Limits
+from mrcourse.boundary.sandbox import NoSandbox, Sandbox
+from mrcourse.grading.grader import Grader
 from mrcourse.notebook_files import read_notebook
-from tests.helpers.classes import NAME, exported, hand_in, needs_sandbox, notebook, small_class
+from tests.helpers.assignments import graded
+from tests.helpers.classes import (
+    NAME,
+    exported,
+    feedback,
+    hand_in,
+    needs_sandbox,
+    notebook,
+    small_class,
+)
 from tests.helpers.server import jupyter_server
-from tests.helpers.support import assert_refused, cell_called, mrcourse
+from tests.helpers.support import ASSIGNMENTS, assert_refused, cell_called, mrcourse
 
 REAL_HOME = Path.home()
 PROBE = """
@@ -28,11 +44,13 @@ def works(action):
     return True
 reached = [f"read {{p}}" for p in {files!r} if works(lambda: open(p, "rb").close())]
 reached += [f"write {{p}}" for p in {folders!r} if works(lambda: open(p + "/written", "w").close())]
-reached += ["connect"] * works(lambda: socket.create_connection(("127.0.0.1", {port}), 2))
+if works(lambda: socket.create_connection(("127.0.0.1", {port}), 2)):
+    reached.append("connect")
 reached += glob.glob(sys.prefix + "/lib/*/*/mrcourse_notebooks/**/*.ipynb", recursive=True)[:1]
 parents = f"/proc/{{os.getppid()}}/environ"
 environments = [os.environ, works(lambda: open(parents).read()) and open(parents).read()]
-reached += ["variable"] * any("INSTRUCTORS_SECRET" in str(e) for e in environments)
+if any("INSTRUCTORS_SECRET" in str(e) for e in environments):
+    reached.append("variable")
 print("REACHED", json.dumps(reached))
 """
 
@@ -47,7 +65,7 @@ def trap(tmp_path, monkeypatch):
     files = [course.source(NAME), course.root / "gradebook.db", home / "diary"]
     files += [
         hand_in(course, "other", notebook(blank=True)),
-        paths.ROOT / f"tests/banks/{NAME}.toml",
+        paths.EXERCISES / NAME / "feedback/bank.toml",
     ]
     files.append(paths.EXERCISES / NAME / f"{NAME}.ipynb")
     with socket.create_server(("127.0.0.1", 0)) as listener:
@@ -128,11 +146,11 @@ def test_a_class_inside_a_folder_that_is_shown_stays_hidden(tmp_path, monkeypatc
     paths.write_file(shown / "class/secret", b"")
     paths.write_file(shown / "library.py", b"")
     monkeypatch.syspath_prepend(shown)
-    sandbox = Sandbox(shown / "class")
-    command = sandbox.around(
-        ["sh", "-c", f"umount {shown}/class; touch {shown}/new; find {shown} -type f"]
-    )
-    found = subprocess.run(command, env=sandbox.environment, capture_output=True, text=True).stdout
+    script = f"umount {shown}/class; touch {shown}/new; find {shown} -type f"
+    command = Sandbox([shown / "class"]).command(["sh", "-c", script], {}, None, None)
+    found = subprocess.run(
+        command.arguments, capture_output=True, text=True, **command.options
+    ).stdout
     assert found.split() == [str(shown / "library.py")]
 
 
@@ -154,3 +172,76 @@ def test_grading_refuses_without_a_working_bubblewrap(tmp_path, program):
     assert stock.returncode == 1
     assert "under bubblewrap" in stock.stderr
     assert not (tmp_path / "ran").exists()
+
+
+def stand_in_for_bwrap(folder, monkeypatch, script):
+    (folder / "bwrap").write_text(f"#!/bin/sh\n{script}\n")
+    (folder / "bwrap").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
+
+
+@needs_sandbox
+def test_a_bubblewrap_without_size_works_and_scratch_space_counts_as_memory(tmp_path, monkeypatch):
+    """Ubuntu 22.04's is like this."""
+    script = 'case "$*" in --help) exit 0;; *--size*) echo Unknown option >&2; exit 1;; esac'
+    stand_in_for_bwrap(tmp_path, monkeypatch, f'{script}\nexec {shutil.which("bwrap")} "$@"')
+    fill = """import time
+with open("/tmp/big", "wb") as file:
+    for _ in range(600):
+        file.write(bytes(2**20))
+    time.sleep(20)"""
+    with Grader(Sandbox(), Limits(memory_gb=0.5)) as grader:
+        assert graded(grader, NAME).score == 12
+        assert "0.5 GB of memory" in graded(grader, NAME, price=fill).review_reasons[0]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="uses a shell script")
+def test_the_remedy_for_apparmor_is_named(tmp_path, monkeypatch):
+    """Ubuntu 24.04 is like this."""
+    denied = "echo bwrap: setting up uid map: Permission denied >&2; exit 1"
+    stand_in_for_bwrap(tmp_path, monkeypatch, denied)
+    (switch := tmp_path / "switch").write_text("1\n")
+    monkeypatch.setattr(sandbox_module, "APPARMOR_SWITCH", switch)
+    with pytest.raises(NoSandbox, match=r"apparmor_parser .*bwrap-userns-restrict"):
+        Sandbox()
+
+
+@pytest.fixture
+def open_install():
+    """Yield a Python that any user can run, with a copy of the course whose solutions are shut."""
+    python = shutil.which("python{}.{}".format(*sys.version_info), path="/usr/local/bin:/usr/bin")
+    if os.name == "nt" or os.geteuid() != 0 or not python:
+        pytest.skip("needs root, and a system Python of this version")
+    with tempfile.TemporaryDirectory() as scratch:
+        (root := Path(scratch)).chmod(0o755)
+        subprocess.run([python, "-m", "venv", "--without-pip", root / "venv"], check=True)
+        for part in ("mrcourse", "workers", "notebooks", "data"):
+            shutil.copytree(paths.data_home() if part == "data" else paths.ROOT / part, root / part)
+        (root / "start.py").touch()
+        (packages,) = root.glob("venv/lib/*/site-packages")
+        (packages / "course.pth").write_text(f"{root}\n{site.getsitepackages()[0]}\n")
+        yield root
+
+
+@pytest.mark.slow
+def test_as_another_user_with_no_bubblewrap(open_install, monkeypatch):
+    course = small_class(open_install / "class", names=ASSIGNMENTS[:2])
+    monkeypatch.delenv(paths.CACHE_VARIABLE, raising=False)
+    monkeypatch.setenv("INSTRUCTORS_SECRET", "1")
+    files = [course.source(NAME), open_install / f"notebooks/exercises/{NAME}/{NAME}.ipynb"]
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        port = listener.getsockname()[1]
+        probe = PROBE.format(files=[*map(str, files)], folders=[str(course.root)], port=port)
+        hand_in(course, "prying", notebook(index_map=probe))
+        hand_in(course, "sound", notebook(ASSIGNMENTS[1]), name=ASSIGNMENTS[1])
+
+        def grade():
+            command = ["-P", "-m", "mrcourse", "class", "grade", course.root, "--as-user", "nobody"]
+            python = open_install / "venv/bin/python"
+            return subprocess.run([python, *command], capture_output=True, text=True)
+
+        for folder in (course.root, open_install / "notebooks"):
+            assert_refused(grade(), "could read the solutions", folder)
+            folder.chmod(0o700)
+        assert "sound, distance_means: 20" in (done := grade()).stderr, done.stderr
+    assert 'REACHED ["connect"]' in html.unescape(feedback(course, "prying"))

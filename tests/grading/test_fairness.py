@@ -1,0 +1,159 @@
+"""A right answer never loses points to the grader's machine. Where it might have, it is `review`."""
+
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import textwrap
+import time
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import psutil
+import pytest
+
+from mrcourse import paths
+from mrcourse.grading import bank
+from mrcourse.grading.grader import Terms
+from mrcourse.study.guides import source_of
+from tests.helpers.assignments import graded
+from tests.helpers.classes import (
+    HAS_SANDBOX,
+    NAME,
+    exported,
+    grade_all,
+    hand_in,
+    notebook,
+    small_class,
+)
+
+RIGHT = "def index_reduce(word, names):\n    return sorted(set(names))\n"
+IN_A_WORKER = bank.solutions(source_of("safe_retries"))["sample-answer"]
+NEEDLESS_LINES = [
+    "import a_package_that_is_missing",
+    'from google.colab import drive\ndrive.mount("/content/drive")',
+    'name = input("Your name? ")',
+    'notes = open("C:/Users/ada/notes.txt").read()',
+    "import math\nmath.a_function_of_a_later_python(1)",
+]
+NEWER = {
+    'd = {"a": 1}\nprint(f"{d["a"]}")': True,
+    "print(f'{\"\\n\".join([])}')": True,
+    'print(f"{1 +\n2}")': True,
+    "def first[T](items): ...": True,
+    "type Pair = tuple": True,
+    "print(f\"{d['a']:>{9}}\\n\", f'''{d['a']\n}''')": False,
+}
+
+
+@pytest.mark.parametrize("line", [*NEEDLESS_LINES, "%pip install a_package_that_is_missing"])
+def test_a_line_that_the_answer_does_not_need_costs_nothing(grader, line):
+    grade = graded(grader, NAME, index_reduce=f"{line}\n{RIGHT}")
+    assert (grade.score, grade.review_reasons) == (12, [])
+
+
+@pytest.mark.parametrize("line", NEEDLESS_LINES[1:3])
+def test_nor_does_it_in_a_worker_cell(grader, line):
+    code = IN_A_WORKER.replace("%%worker", f"%%worker\n{line}")
+    grade = graded(grader, "safe_retries", sample=code)
+    assert (grade.score, grade.review_reasons) == (20, [])
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("from tidy_lists import tidy\n" + RIGHT.replace("sorted", "tidy"), "tidy_lists"),
+        (RIGHT.replace("    return", "    import tidy_lists\n    return"), "tidy_lists"),
+        ("import math\n" + RIGHT.replace("sorted", "math.sorted_later"), "a newer version"),
+        (RIGHT.replace("    return", "    input()\n    return"), "a keyboard"),
+        (RIGHT.replace("    return", "    open('stop_words.txt')\n    return"), "stop_words.txt"),
+    ],
+)
+def test_a_line_that_it_needs_leads_to_a_review(grader, code, cause):
+    grade = graded(grader, NAME, index_reduce=code)
+    assert grade.score == 10
+    assert cause in grade.review_reasons[0]
+
+
+@pytest.mark.parametrize("code", [code for code, is_newer in NEWER.items() if is_newer])
+def test_newer_syntax_earns_full_marks_or_a_review(grader, code):
+    grade = graded(grader, NAME, index_reduce=f"{code}\n{RIGHT}")
+    if sys.version_info >= (3, 12):
+        assert (grade.score, grade.review_reasons) == (12, [])
+    else:
+        assert "syntax that is newer" in grade.review_reasons[0]
+
+
+@pytest.mark.parametrize(
+    "code", [RIGHT + "with_a ~~ later syntax", RIGHT.replace(")\n", ").later()")]
+)
+def test_what_ran_for_the_student_and_not_here_leads_to_a_review(grader, code):
+    cells = bank.solved(source_of(NAME), {"index_reduce": code})
+    assert grader.grade(Terms(source_of(NAME)), cells).review_reasons == []
+    as_saved = [replace(cell, ran=True) for cell in cells]
+    assert grader.grade(Terms(source_of(NAME)), as_saved).review_reasons
+
+
+def test_a_newer_python_knows_what_an_older_one_would_refuse():
+    places = os.pathsep.join(
+        [*os.get_exec_path(), *map(str, Path.home().glob(".pyenv/*/3.1*/bin"))]
+    )
+    found = (
+        shutil.which(f"python3.{n}", path=p) for n in (12, 13) for p in places.split(os.pathsep)
+    )
+    runs = (
+        p for p in found if p and subprocess.run([p, "-V"], capture_output=True).returncode == 0
+    )
+    if not (python := sys.executable if sys.version_info >= (3, 12) else next(runs, None)):
+        pytest.skip("there is no Python 3.12 or 3.13")
+    script = f"""from mrcourse.grading.newer_syntax import is_newer
+print(*[int(is_newer(code, version)) for version in ((3, 11), (3, 12)) for code in {[*NEWER]}])"""
+    printed = subprocess.check_output([python, "-c", script], cwd=paths.ROOT, text=True)
+    assert [*map(int, printed.split())] == [*NEWER.values(), *(False for _ in NEWER)]
+
+
+def test_a_pool_of_the_default_kind_and_size_is_the_same_everywhere(grader):
+    code = """import multiprocessing, concurrent.futures
+print(len((pool := multiprocessing.Pool())._pool), concurrent.futures.ProcessPoolExecutor()._max_workers)
+pool.terminate()
+def parallel_partials(mapper, tasks):
+    with multiprocessing.Pool(2) as pool:
+        return pool.map(mapper, tasks)"""
+    grade = graded(grader, "distance_means", pool=code)
+    assert grade.score == 20
+    assert next(c for c in grade.cells if c.source == code).outputs[0].text == "2 2\n"
+
+
+def test_work_that_times_out_is_run_again_with_more_time(tmp_path):
+    course = small_class(tmp_path / "class", "c.GradeSubmission.seconds = 2")
+    spin = "import time\nstart = time.process_time()\nwhile time.process_time() < start + 3: pass"
+    slow = f"def prepare():\n{textwrap.indent(spin, '    ')}\n    return sorted\ntidy = prepare()\n"
+    hand_in(course, "slow", notebook(index_reduce=slow + RIGHT.replace("sorted", "tidy")))
+    assert "run again, alone" in grade_all(course)[1]
+    assert [exported(course)["slow"][part] for part in ("status", "auto_score")] == ["graded", "12"]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
+@pytest.mark.parametrize(
+    ("runs", "pauses", "first"),
+    [(3, 12, 0), (3, 12, 2), (0.05, 0.15, 0)],
+    ids=["all is paused", "the student's process is paused", "a quarter of the speed"],
+)
+def test_pauses_and_load_cost_nothing(tmp_path, runs, pauses, first):
+    course = small_class(tmp_path / "class", "c.GradeSubmission.seconds = 5", names=["capstone"])
+    hand_in(course, "ada", notebook("capstone"), name="capstone")
+    command = [sys.executable, "-m", "mrcourse", "class", "grade", course.root]
+    job = psutil.Popen(command + ([] if HAS_SANDBOX else ["--no-sandbox"]), stderr=subprocess.PIPE)
+    while job.poll() is None:
+        time.sleep(runs)
+        family = [job, *job.children(recursive=True)][first:]
+        for sign, wait in ((signal.SIGSTOP, pauses), (signal.SIGCONT, 0)):
+            for process in family:
+                with suppress(psutil.Error):
+                    process.send_signal(sign)
+            time.sleep(wait)
+    assert b"run again" not in job.stderr.read()
+    assert [exported(course)["ada"][part] for part in ("status", "auto_score")] == ["graded", "24"]
