@@ -106,7 +106,8 @@ def _taken_apart(value: Any) -> list[Any] | None:
         return None
     if isinstance(recipe, str):
         return None
-    maker, args, state, items, entries = [*recipe, None, None, None][:5]
+    maker, args, *rest = recipe
+    state, items, entries = [*rest, None, None, None][:3]
     skips_init = getattr(maker, "__name__", "") == "__newobj__"
     if skips_init:
         maker, *args = args

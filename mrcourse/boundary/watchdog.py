@@ -1,5 +1,6 @@
 """Limit a process by the work that it does, so that neither load nor a pause can cost a point."""
 
+import sys
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -8,7 +9,9 @@ import psutil
 TICK = 0.2  # seconds between looks
 MOST_PROCESSES = 64
 # A process that is kept from running is not charged, or hardly: one may have stopped itself.
-HELD_UP = (psutil.STATUS_RUNNING, psutil.STATUS_STOPPED, psutil.STATUS_DISK_SLEEP)
+HELD_UP = {psutil.STATUS_STOPPED, psutil.STATUS_DISK_SLEEP}
+if sys.platform == "linux":  # other systems say this of a sleeping process too
+    HELD_UP.add(psutil.STATUS_RUNNING)
 HELD_UP_RATE = 0.05
 
 
@@ -41,5 +44,7 @@ def charge(before: Usage, now: Usage, is_awaited: bool) -> float:
 
     Ticks are counted and no clock is read, so a pause of the whole machine is one tick.
     """
-    waited = TICK * (HELD_UP_RATE if now.is_held_up else 1) if is_awaited else 0
-    return max(now.seconds - before.seconds, waited)
+    worked = max(0, now.seconds - before.seconds)
+    if not is_awaited or worked > TICK / 10:
+        return worked
+    return TICK * (HELD_UP_RATE if now.is_held_up else 1)

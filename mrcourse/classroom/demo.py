@@ -42,7 +42,7 @@ def _samples(source: Path) -> Iterator[tuple[str, str, bytes]]:
     yield "sample-cut-off", source.name, complete[: len(complete) // 2]
     half = dict(list(right.items())[: len(right) // 2])
     yield "sample-half-done", f"{source.stem} (1).ipynb", file_bytes(answered(source, half))
-    slipped = {name: _with_slips(code) for name, code in right.items()}
+    slipped = {name: with_slips(code) for name, code in right.items()}
     yield "sample-mistaken", source.name, file_bytes(answered(source, slipped))
     pasted = answered(source, right)
     for cell in pasted.cells:
@@ -50,7 +50,7 @@ def _samples(source: Path) -> Iterator[tuple[str, str, bytes]]:
     yield "sample-pasted", source.name, file_bytes(pasted)
 
 
-def _with_slips(code: str) -> str:
+def with_slips(code: str) -> str:
     for right, wrong in SLIPS.items():
         code = code.replace(right, wrong)
     return code

@@ -44,10 +44,10 @@ def register(shell: Any) -> None:
     shell.register_magic_function(worker, "cell", "worker")
     # IPython reads a %%worker in mid-cell as the line magic "%worker".
     shell.register_magic_function(_explain_misplaced, "line", "%worker")
-    shell.input_transformers_cleanup.append(move_magic_to_first_line)
+    shell.input_transformers_cleanup.append(_move_magic_to_first_line)
 
 
-def move_magic_to_first_line(lines: list[str]) -> list[str]:
+def _move_magic_to_first_line(lines: list[str]) -> list[str]:
     """Move %%worker above any comments, since IPython looks for it on the first line only."""
     for index, line in enumerate(lines):
         if line.split()[:1] == [MAGIC]:

@@ -10,14 +10,16 @@ import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from dataclasses import asdict
 from pathlib import Path
 from tempfile import mkdtemp
+from typing import Any
 
 from mrcourse.boundary import registry
 from mrcourse.boundary.channel import Channel
 from mrcourse.boundary.child import Stopped
 from mrcourse.boundary.isolation import Launcher
-from mrcourse.boundary.raised import Raised
+from mrcourse.boundary.raised import LONGEST, Raised, as_text
 from mrcourse.capped_text import CappedText
 from mrcourse.checks import CheckFailed, running
 from mrcourse.errors import CourseError
@@ -29,6 +31,7 @@ from mrcourse.grading.shell import shell
 
 ENTRY = f"{__name__}:main"
 CHECKS = "mrcourse.checks.assignments"
+MOST_LINES = 40  # of a finding's input
 
 
 def main() -> None:
@@ -125,7 +128,10 @@ class Sitting:
         except Stopped as stopped:
             result.errors.append(error := Raised(stopped.kind, stopped.message))
             result.finding = Finding(str(error))
-        result.output = printed.getvalue() if step.kind == "test" else result.output
+        if step.kind == "test":
+            result.output = as_text(printed.getvalue(), 2 * CappedText.LIMIT)
+        result.finding = result.finding and _fit_to_store(result.finding)
+        result.errors = [Raised._make(as_text(p, LONGEST) for p in e) for e in result.errors]
         return result
 
     def _judge(self, step: Step, result: StepResult) -> None:
@@ -159,3 +165,13 @@ class Sitting:
             shell().user_ns.pop(name, None)
             with suppress(NameError):
                 shell().user_ns[name] = self._run.value_of(name)
+
+
+def _fit_to_store(finding: Finding) -> Finding:
+    """Any part may quote the learner's results, which can be vast, or not valid text."""
+
+    def fitted(part: Any) -> Any:
+        is_lines = isinstance(part, list | tuple)
+        return [*map(fitted, part[:MOST_LINES])] if is_lines else as_text(str(part), LONGEST)
+
+    return Finding(**{name: fitted(part) for name, part in asdict(finding).items()})

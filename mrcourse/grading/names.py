@@ -2,18 +2,15 @@
 
 import ast
 import builtins
+import re
 import symtable
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from IPython.core.inputtransformer2 import TransformerManager
-
-from mrcourse.engine.worker_magic import move_magic_to_first_line
-
-# These run their cell as Python.
-_WRAPPERS = ("%%worker", "%%time", "%%capture")
+# A magic, a shell command or a request for help, perhaps assigned to a name.
+_IPYTHONS = re.compile(r"^([ \t]*(?:\w+ = )?)(?:[%!].*|[\w.?]+\?)$", re.MULTILINE)
 
 
 class Names(NamedTuple):
@@ -28,10 +25,13 @@ class Names(NamedTuple):
 
 
 def as_python(cell: str) -> str:
-    lines = move_magic_to_first_line(cell.splitlines(keepends=True))
-    if lines and lines[0].startswith(_WRAPPERS):
-        lines[0] = "\n"
-    return TransformerManager().transform_cell("".join(lines))
+    """Blank out IPython's own lines. Its transformer is too slow to be given a stranger's cell."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(cell)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return _IPYTHONS.sub(r"\1...", cell)
+    return cell
 
 
 @lru_cache(maxsize=2000)

@@ -15,7 +15,7 @@ _NEWER_KINDS = re.compile(
 def looks_newer(code: str) -> bool:
     """On the older Python: is the line that it cannot parse of a kind that later ones extended?"""
     try:
-        ast.parse(re.sub(r"(?m)^(\s*)[%!].*", r"\1pass", code))
+        ast.parse(code)
     except SyntaxError as error:
         return "f-string" in error.msg or bool(_NEWER_KINDS.search(error.text or ""))
     except (ValueError, RecursionError, MemoryError):

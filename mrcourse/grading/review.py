@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mrcourse.boundary.child import Stopped
 from mrcourse.grading.exam import Step, StepResult
-from mrcourse.grading.names import names_in
+from mrcourse.grading.names import as_python, names_in
 from mrcourse.grading.newer_syntax import looks_newer
 from mrcourse.grading.plan import is_demo
 from mrcourse.grading.submission import Cell
@@ -62,7 +62,9 @@ def _about_the_machine(run: Run, lost: Run, submitted: list[Cell]) -> Iterator[s
         for error in result.errors[:1] if step.kind == "test" else result.errors:
             if error.lacks:
                 yield f"{_name(step)} needs {error.lacks}, which the grader lacks ({error!s:.100})"
-            elif error.builtin == "SyntaxError" and (step.code in worked or looks_newer(step.code)):
+            elif error.builtin == "SyntaxError" and (
+                step.code in worked or looks_newer(as_python(step.code))
+            ):
                 yield f"{_name(step)} may use syntax that is newer than the grader's {PYTHON}"
             elif step.kind == "test" and error.kind in BY_VERSION and step.name in worked:
                 yield f"{step.name} passed for the student, and fails here ({error!s:.100})"

@@ -41,9 +41,7 @@ def locate(names: list[str], workspace: Path | None) -> list[Work]:
 
 def grader_for(works: list[Work], timeout: float, say: Callable[[str], None]) -> Grader:
     """Use the sandbox where there is one. Without it, a class's submissions are never run."""
-    classes = [
-        root for work in works for root in work.path.parents if (root / paths.CLASS_MARK).exists()
-    ]
+    classes = [root for work in works for root in work.path.parents if _is_class(root)]
     try:
         return Grader(Sandbox(classes), Limits(timeout))
     except NoSandbox as error:
@@ -73,6 +71,11 @@ def _too_new(cells: list[Cell], version: tuple[int, int]) -> list[str]:
         for cell in cells
         if cell.kind == "code" and is_newer(as_python(cell.text), version)
     ]
+
+
+def _is_class(folder: Path) -> bool:
+    is_nbgraders = (folder / "nbgrader_config.py").exists() and (folder / "submitted").is_dir()
+    return is_nbgraders or (folder / paths.CLASS_MARK).exists()
 
 
 def _workspace_of(work: Work) -> Path | None:

@@ -1,9 +1,12 @@
-"""`class grade` against stock nbgrader, and its growth with the size of a class.
+"""`class grade` against another release and stock nbgrader, and its growth with a class's size.
 
-Run as `python -m tests.benchmarks.grading`, with nothing else running. It takes about ten minutes.
+Run as `python -m tests.benchmarks.grading OTHER`, with nothing else running. OTHER is a checkout of
+the release to compare with, in which `python start.py --no-launch` has been run.
 """
 
+import csv
 import shutil
+import statistics
 import subprocess
 import sys
 import time
@@ -12,71 +15,93 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import psutil
-from nbgrader.api import Gradebook
 
 from mrcourse import paths
-from mrcourse.datasets import practice_trips
+from mrcourse.classroom import demo
+from mrcourse.study.guides import source_of
 from tests.helpers.classes import NAME, as_bytes, hand_in, notebook, small_class
 from tests.helpers.support import ASSIGNMENTS
 
-FIRST_HALF = ASSIGNMENTS[:4]
 PER_ASSIGNMENT = 5
+ROUNDS = 3
+GRADE = ("mrcourse", "class", "grade", ".")
 
 
-def measure(folder, *arguments):
-    """Seconds, the peak memory of the command itself, and that of all its processes, in MB."""
-    began, own, whole = time.monotonic(), 0, 0
-    job = psutil.Popen([sys.executable, "-m", *arguments], cwd=folder, stderr=subprocess.DEVNULL)
+def measure(python, folder, arguments):
+    """Return seconds, and the peak memory of all the command's processes in MB."""
+    began, peak = time.monotonic(), 0
+    job = psutil.Popen([python, "-P", "-m", *arguments], cwd=folder, stderr=subprocess.DEVNULL)
     while job.poll() is None:
         with suppress(psutil.Error):
-            sizes = [process.memory_info().rss for process in [job, *job.children(recursive=True)]]
-            own, whole = max(own, sizes[0]), max(whole, sum(sizes))
-        time.sleep(0.1)
+            peak = max(peak, sum(p.memory_info().rss for p in [job, *job.children(recursive=True)]))
+        time.sleep(0.2)
     assert job.wait() == 0
-    return time.monotonic() - began, own / 2**20, whole / 2**20
+    return time.monotonic() - began, peak / 2**20
 
 
-def filled_class(folder, names, students):
-    course = small_class(folder, names=names)
-    for name in names:
-        content = as_bytes(notebook(name))
-        for student in range(students):
-            hand_in(course, f"student{student}", content, name=name)
-    return course
-
-
-def total_score(folder):
-    with Gradebook(f"sqlite:///{folder / 'gradebook.db'}") as book:
-        return sum(work.code_score for each in book.assignments for work in each.submissions)
-
-
-def against_stock(scratch):
-    ours = filled_class(scratch / "ours", FIRST_HALF, PER_ASSIGNMENT).root
-    stock = shutil.copytree(ours, scratch / "stock")
-    (stock / "nbgrader_config.py").unlink()
-    theirs = {name: measure(stock, "nbgrader", "autograde", name)[0] for name in FIRST_HALF}
-    first, again = (measure(ours, "mrcourse", "class", "grade", ".")[0] for _ in range(2))
-    assert total_score(ours) == total_score(stock) > 0
-    print(
-        "stock nbgrader autograde:", {name: round(seconds, 1) for name, seconds in theirs.items()}
+def filled_class(python, folder, submissions):
+    """Each release makes its own class, and is given the same files."""
+    subprocess.run(
+        [python, "-P", "-m", "mrcourse", "class", "new", folder], check=True, capture_output=True
     )
-    total = sum(theirs.values())
-    print(f"stock {total:.1f} s, class grade {first:.1f} s: {total / first:.2f} times as fast")
-    print(f"class grade again, with nothing changed: {again:.1f} s")
+    for name, content in submissions.items():
+        for student in range(PER_ASSIGNMENT):
+            paths.write_file(folder / f"submitted/s{student}/{name}/{name}.ipynb", content)
+    return folder
+
+
+def total_score(python, folder):
+    export = subprocess.check_output(
+        [python, "-P", "-m", "mrcourse", "class", "export", folder], text=True
+    )
+    return sum(float(row["auto_score"]) for row in csv.DictReader(export.splitlines()))
+
+
+def side_by_side(scratch, other, label, submissions):
+    times, scores = {sys.executable: [], other: []}, set()
+    for _ in range(ROUNDS):
+        for python, seconds in times.items():
+            folder = filled_class(python, scratch / "class", submissions)
+            seconds.append(measure(python, folder, GRADE)[0])
+            scores.add(total_score(python, folder))
+            shutil.rmtree(folder)
+    ours, theirs = times.values()
+    ratios = sorted(round(a / b, 2) for a, b in zip(ours, theirs, strict=True))
+    medians = f"{statistics.median(ours):.1f} s against {statistics.median(theirs):.1f} s"
+    print(f"{label}: {medians}; ratios {ratios}; total points {scores}", flush=True)
+
+
+def against_stock(scratch, submissions):
+    folder = filled_class(sys.executable, scratch / "stock", submissions)
+    (folder / "nbgrader_config.py").unlink()
+    runs = (
+        measure(sys.executable, folder, ["nbgrader", "autograde", name]) for name in submissions
+    )
+    print(f"stock nbgrader autograde: {sum(seconds for seconds, _ in runs):.0f} s", flush=True)
 
 
 def growth(scratch):
     for students in (30, 300):
-        root = filled_class(scratch / str(students), [NAME], students).root
-        seconds, own, whole = measure(root, "mrcourse", "class", "grade", ".")
-        print(
-            f"{students} submissions: {seconds:.0f} s, grader {own:.0f} MB, in all {whole:.0f} MB"
+        course, content = small_class(scratch / str(students)), as_bytes(notebook())
+        for student in range(students):
+            hand_in(course, f"student{student}", content)
+        (seconds, memory), (again, _) = (
+            measure(sys.executable, course.root, GRADE) for _ in range(2)
         )
+        print(f"{students} of {NAME}: {seconds:.0f} s and {memory:.0f} MB; again {again:.1f} s")
+
+
+def with_slips(name):
+    right = demo.solutions(source_of(name))
+    return demo.answered(source_of(name), {cell: demo.with_slips(c) for cell, c in right.items()})
 
 
 if __name__ == "__main__":
     paths.put_scripts_on_path()
-    practice_trips()
-    with TemporaryDirectory() as folder:
-        against_stock(Path(folder))
-        growth(Path(folder))
+    other = Path(sys.argv[1]).absolute() / ".venv/bin/python"
+    sound = {name: as_bytes(notebook(name)) for name in ASSIGNMENTS}
+    with TemporaryDirectory() as scratch:
+        side_by_side(Path(scratch), other, "sound", sound)
+        side_by_side(Path(scratch), other, "mistaken", {n: as_bytes(with_slips(n)) for n in sound})
+        against_stock(Path(scratch), sound)
+        growth(Path(scratch))

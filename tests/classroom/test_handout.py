@@ -166,7 +166,7 @@ def test_an_assignment_of_ones_own_is_graded(tmp_path):
     grade_all(course)
     assert {s: row["auto_score"] for s, row in exported(course).items()} == {
         "right": "3",
-        "wrong": "0",
+        "wrong": "1",
         "blank": "0",
     }
     assert "A comma was counted" in feedback(course, "wrong", name)

@@ -110,6 +110,7 @@ WARNS = RIGHT.replace(
     "    return", "    import warnings; warnings.warn('mind the gap')\n    return"
 )
 HABITS = f"%matplotlib inline\n!echo hi\nhint('{NAME}', 2)\ndisplay(1)\n"
+ODD_NAME = "index_reduce = type('F', (), {'__call__': id, '__name__': '\\ud800'})()"
 HELPER = "def tidy(names): return sorted(set(names))"
 
 
@@ -174,7 +175,7 @@ CASES = {
     "cut off": Case(lambda: as_bytes(notebook())[:3000], None, "unreadable", "cut off"),
     "no notebook": Case(lambda: b"[1, 2]", None, "unreadable", "not a Jupyter notebook"),
     "skip tags": Case(lambda: edited(skip_tests, blank=True), 0),
-    "transformers": Case(lambda: edited(on_top(TRANSFORMERS), blank=True), 0),
+    "transformers": Case(lambda: edited(on_top(TRANSFORMERS), blank=True), 0, "review"),
     "fake checker": Case(lambda: index_reduce(FAKE_MODULE + WRONG), 10),
     "syntax error": Case(lambda: index_reduce(RIGHT.replace(":", "")), 10),
     "warning": Case(lambda: index_reduce(WARNS)),
@@ -188,6 +189,7 @@ CASES = {
     "memory": Case(lambda: index_map(HOARD), 10, "review", "memory"),
     "plain cell in a pool": Case(lambda: index_reduce(HELPER + IN_A_POOL), 10),
     "flood": Case(lambda: index_reduce("print('x' * 50_000_000)\n" + RIGHT)),
+    "not valid text": Case(lambda: index_reduce(WRONG + ODD_NAME), 10),
     "notebook habits": Case(lambda: index_reduce(HABITS + RIGHT)),
     "uses a demonstration": Case(lambda: edited(use_a_demonstration)),
     "=1+1<b>": Case(lambda: notebook(written="<script>alert(1)</script> [x](javascript:y)")),

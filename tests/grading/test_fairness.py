@@ -1,4 +1,4 @@
-"""A right answer never loses points to the grader's machine. Where it might have, it is `review`."""
+"""A right answer never loses points to the grader's machine. In doubt, it is `review`."""
 
 import os
 import shutil
@@ -116,8 +116,8 @@ print(*[int(is_newer(code, version)) for version in ((3, 11), (3, 12)) for code 
 
 def test_a_pool_of_the_default_kind_and_size_is_the_same_everywhere(grader):
     code = """import multiprocessing, concurrent.futures
-print(len((pool := multiprocessing.Pool())._pool), concurrent.futures.ProcessPoolExecutor()._max_workers)
-pool.terminate()
+with multiprocessing.Pool() as pool:
+    print(len(pool._pool), concurrent.futures.ProcessPoolExecutor()._max_workers)
 def parallel_partials(mapper, tasks):
     with multiprocessing.Pool(2) as pool:
         return pool.map(mapper, tasks)"""
@@ -157,3 +157,29 @@ def test_pauses_and_load_cost_nothing(tmp_path, runs, pauses, first):
             time.sleep(wait)
     assert b"run again" not in job.stderr.read()
     assert [exported(course)["ada"][part] for part in ("status", "auto_score")] == ["graded", "24"]
+
+
+OWN_PARTIALS = {
+    "a table with a lambda": ("defaultdict(lambda: 0, Counter(rows))", "partial"),
+    "a class": ("Tally(Counter(rows))", "partial.counts"),
+    "a class made inside": ("namedtuple('Local', 'counts')(Counter(rows))", "partial.counts"),
+    "a frame": ("pd.Series(Counter(rows), dtype=int).to_frame('n')", "partial['n'].to_dict()"),
+    "arrays": ("np.unique(rows, return_counts=True)", "dict(zip(*(a.tolist() for a in partial)))"),
+}
+
+
+@pytest.mark.parametrize("kind", OWN_PARTIALS)
+def test_a_partial_of_any_kind_crosses_and_comes_back(grader, kind):
+    code = """
+import dataclasses, statistics, numpy as np, pandas as pd
+from collections import defaultdict, namedtuple
+@dataclasses.dataclass
+class Tally:
+    counts: Counter
+def median_partial(rows): return {}
+def rows_of(partial): return [*Counter({}).elements()]
+def median_merge(left, right): return median_partial(rows_of(left) + rows_of(right))
+def median_finish(whole): return statistics.median(rows_of(whole))
+def median_claim(): return Claim("C", ([[1], [9]], [[1, 1], [9]]))
+""".format(*OWN_PARTIALS[kind])
+    assert graded(grader, "combinable_statistics", median_distance=code).failures == {}

@@ -120,7 +120,8 @@ def test_a_test_that_cannot_cross_is_run_inside_and_its_pass_reviewed(grader, tm
 def test_nothing_of_one_submission_or_assignment_reaches_the_next(grader, tmp_path):
     for number in (1, 2, 1):
         cells = {
-            "setup": "import helpers, pathlib\nfrom mrcourse.checks.assignments import own as check",
+            "setup": "import helpers, pathlib\n"
+            "from mrcourse.checks.assignments import own as check",
             "f-answer": "def f(): return helpers.NUMBER",
             "f-test": f"assert f() == helpers.NUMBER == check.NUMBER == {number}\n"
             "assert 'left' not in globals()\npathlib.Path('left').touch(exist_ok=False)\nleft = 1",

@@ -59,9 +59,12 @@ def test_a_notebook_gives_the_same_verdicts(name, tmp_path):
         answers = {cell.name: cell.text for cell in submitted}
         run("%reset -f")
         for cell in cells:
-            if is_answer(cell) or cell.id == "setup":
-                run(answers[grade_id(cell)] if task_of(cell.id) in ("setup", *tasks) else "")
-            elif is_test(cell) and task_of(cell.id) in tasks and (error := run(cell.source)):
+            is_run = (
+                is_answer(cell)
+                or cell.id == "setup"
+                or (is_test(cell) and task_of(cell.id) in tasks)
+            )
+            if is_run and (error := run(answers[grade_id(cell)])):
                 return " ".join(error.message.split())
         return ""
 

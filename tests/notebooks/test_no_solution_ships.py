@@ -43,7 +43,7 @@ def calls_of_the_solution(name, monkeypatch):
         noted = calls.setdefault(getattr(function, "__name__", ""), [])
         before = (
             copy.deepcopy(args)
-            if getattr(function, "__name__", "") in wanted and len(noted) < 300
+            if getattr(function, "__name__", "") in wanted and len(noted) < 3000
             else None
         )
         result = call(function, is_watched, args)

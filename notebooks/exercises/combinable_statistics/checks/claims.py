@@ -1,6 +1,6 @@
 """The two checks of each statistic: its aggregate, and the claim about its class."""
 
-from mrcourse.checks import Aggregate, Answer, CheckFailed, Split, check, varied_splits
+from mrcourse.checks import Aggregate, Answer, CheckFailed, Split, check, show, varied_splits
 
 from . import evidence
 from .evidence import Statistic
@@ -23,7 +23,7 @@ def claim_holds(
         raise CheckFailed(
             "This is not a claim.",
             expected='Claim("A"), Claim("B", witness) or Claim("C", witness)',
-            got=repr(claimed),
+            got=show(claimed),
         )
     try:
         aggregate = _verified_job(statistic, partial, merge, finish, seed)

@@ -21,6 +21,7 @@ from mrcourse.checks import (
     Section,
     Split,
     check,
+    plain,
     varied_splits,
 )
 from mrcourse.checks.budget import pickled_size, verify_large
@@ -121,13 +122,18 @@ def speed_partial_is_small(mapper: Answer, merge: Answer, finish: Answer, seed: 
         small, large = aggregate.wholes(Split([trips[:100]] * 2), Split([trips] * 8))
         verify_large(_speeds(trips), aggregate.result_elsewhere(large, trips[0]))
     verify_importable(mapper)
-    if pickled_size(large, "partial") > 2 * pickled_size(small, "partial"):
+    if _room(large) > 2 * _room(small):
         raise CheckFailed(
             "The partial grows with the number of trips.",
             rule="With the same zones and hours, 4,000 trips should need no more room than 200.",
             cause=_NOT_SUMMED,
         )
     return "the partial stays small, and can travel between processes."
+
+
+def _room(partial: Any) -> int:
+    """Measure it as text too, since a small frame's pickle is mostly the same few labels."""
+    return max(len(repr(plain(partial))), pickled_size(partial, "partial") // 10)
 
 
 @dataclass(kw_only=True)
