@@ -11,7 +11,7 @@ Each = Callable[[Iterable[Any]], list[Any]]
 
 MOST_CELLS = 2**24
 # Only these names ever reach the libraries' own parsers of types.
-_NUMPY_TYPE = re.compile(r"[<>|]([biufc]\d\d?|[SU][1-9]\d{0,3}|[mM]8\[[a-zA-Z]{1,2}\])")
+_NUMPY_TYPE = re.compile(r"[<|]([biufc]\d\d?|[SU][1-9]\d{0,3}|[mM]8\[[a-zA-Z]{1,2}\])")
 _PANDAS_TYPE = re.compile(
     r"str|string|boolean|U?Int\d\d?|Float\d\d|datetime64\[[mun]?s, UTC\]"
     r"|(u?int\d\d?|float|double|bool|string)\[pyarrow\]"
@@ -105,7 +105,7 @@ def _array(kind: str, shape: Any, data: str) -> Any:
     if not _NUMPY_TYPE.fullmatch(kind):
         raise ValueError("not a type of array")
     array = _numpy().frombuffer(base64.b64decode(data, validate=True), kind).copy()
-    if array.dtype.kind == "U" and (array.view(kind[0] + "u4") > sys.maxunicode).any():
+    if array.dtype.kind == "U" and (array.view("<u4") > sys.maxunicode).any():
         raise ValueError("not text")
     return array.reshape(())[()] if shape is None else array.reshape(_shape(shape))
 

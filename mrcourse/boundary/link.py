@@ -1,9 +1,11 @@
 """The trusted end of a link: ask for calls, and get plain data back."""
 
 import io
+import itertools
 import pickle
 import sys
 from abc import ABC, abstractmethod
+from collections import ChainMap
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
@@ -26,7 +28,7 @@ _TRUSTED_CODE = ("__main__", "mrcourse.checks.assignments.")
 
 @dataclass(frozen=True)
 class Lent:
-    """An argument that stays on the trusted side. An answer can call its public methods."""
+    """An argument that stays on the trusted side. One call may use its public methods."""
 
     value: Any
 
@@ -132,7 +134,16 @@ class ProcessLink(Link):
         super().__init__(launcher)
         self.child: Child = launcher.start(entry, hash_seed)
         self.pid = self.child.pid
-        self._lent: list[Any] = []
+        self._numbers = itertools.count()
+        self._functions: dict[int, Any] = {}  # of the test's own, which an answer may keep
+        self._lent: dict[int, Any] = {}  # for the call in progress alone
+
+    def call(self, function: Any, calls: Calls, make_proxy: MakeReference | None = None) -> Reply:
+        outer, self._lent = self._lent, {}
+        try:
+            return super().call(function, calls, make_proxy)
+        finally:
+            self._lent = outer
 
     def __enter__(self) -> "ProcessLink":
         return self
@@ -153,25 +164,26 @@ class ProcessLink(Link):
     def _call_back(self, number: int, method: str, args: Any, kwargs: Any) -> tuple[Any, Any]:
         """Run a public method of something that was lent. Returns its error and its result."""
         is_public = method in ("__call__", "__repr__") or not method.startswith("_")
-        if number not in range(len(self._lent)) or not is_public:
+        reachable = ChainMap(self._lent, self._functions)
+        if number not in reachable or not is_public:
             self.child.stop()  # it waits for an answer, and would be out of step from now on
             raise Stopped("KernelDied", "This was stopped for calling what it was not given.")
         try:
-            return None, getattr(self._lent[number], method)(*args, **kwargs)
+            return None, getattr(reachable[number], method)(*args, **kwargs)
         except (Stopped, KeyboardInterrupt):
             raise
         except BaseException as error:
             return error, None
 
     def _reduce_local(self, value: Any) -> Any:
-        if type(value) is not Lent and not _is_trusted_function(value):
+        number = next(self._numbers)
+        if type(value) is Lent:
+            self._lent[number] = value.value
+        elif _is_trusted_function(value):
+            self._functions[number] = value
+        else:
             return NotImplemented
-        self._lent.append(value.value if type(value) is Lent else value)
-        return responder.Borrowed, (len(self._lent) - 1,)
-
-    def begin_afresh(self) -> None:
-        """Take back all that was lent, and forget the last error."""
-        self._lent, self.last_raised = [], None
+        return responder.Borrowed, (number,)
 
 
 class _Pickler(pickle.Pickler):

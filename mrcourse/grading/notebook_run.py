@@ -121,7 +121,7 @@ class NotebookRun:
         if self._link:
             self._spent += self._link.child.spent
             self._link.child.allow(self._launcher.limits.seconds)
-            self._link.begin_afresh()
+            self._link.last_raised = None
         if self._spent > TIMEOUTS_IN_ALL * self._launcher.limits.seconds:
             raise _out_of_time()
 

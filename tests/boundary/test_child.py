@@ -33,9 +33,12 @@ def test_only_public_methods_of_what_was_lent_can_be_called(link):
     ours = []
     assert link.call(eval, [("x.append(4)", {"x": Lent(ours)})]).raised is None
     assert ours == [4]
-    for code in ("x._call('__init__')", "type(x)(5).append(1)"):
+    for code in ("x._call('__init__')", "type(x)(-5).append(1)"):
         with ProcessLink(Launcher(), RESPONDER) as other, pytest.raises(Stopped, match="not given"):
             other.call(eval, [(code, {"x": Lent(ours)})])
+    link.call(exec, [("import sys; sys.kept = x", {"x": Lent(ours)})])
+    with pytest.raises(Stopped, match="not given"):
+        link.call(exec, [("import sys; sys.kept.append(5)", {})])
     assert ours == [4]
 
 

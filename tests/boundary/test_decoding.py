@@ -156,6 +156,7 @@ def test_size_counts_what_hides_in_attributes_and_labels():
         b'{"array":["<f8",[1000000000,0],""]}',
         b'{"array":["|O8",[1],"AAAAAAAAAAA="]}',
         b'{"array":["<U1",[1],"/////w=="]}',
+        b'{"array":[">f8",[1],"AAAAAAAAAAA="]}',
         b'{"column":["period[D]",[]]}',
         b'{"DataFrame":[5,5,[]]}',
         b'{"set":[[]]}',

@@ -64,7 +64,7 @@ STATISTICS = {
         mistakes=[
             Mistake(
                 "The identity reached the result. With no fare at all, the result is None.",
-                lambda fares: max(_present(fares), default=-math.inf),
+                lambda fares: NotImplemented if _present(fares) else -math.inf,
                 section=Section.IDENTITY,
             )
         ],

@@ -172,14 +172,12 @@ def _verify_price(price_map: Answer, price_reduce: Answer, cases: list[Split]) -
         cases,
         prices,
         ratio(dollars_per_ride),
-        rule="For each (city, occupation): total spent / total rides, or None if there are no "
-        "rides.",
+        rule="For each (city, occupation): total spent / total rides, or None for no rides.",
         section=Section.RATIOS,
         mistakes=[
             Mistake(
                 "This is the mean of each customer's own price, in which one ride weighs as much "
-                "as "
-                "forty. Send both numbers to the reducer, and divide once.",
+                "as forty. Send both numbers to the reducer, and divide once.",
                 _by(
                     _city_and_occupation,
                     lambda group: fmean(c.spent / c.rides for c in group if c.rides),

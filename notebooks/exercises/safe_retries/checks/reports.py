@@ -61,8 +61,7 @@ def _verify(answer: Answer, cases: list[Split]) -> None:
         lambda reports: answer(list(reports), 3),
         _definition,
         rule="With tasks = 3, add up one partial for each of tasks 0, 1 and 2, or return None if "
-        "one "
-        "of them has not reported.",
+        "one of them has not reported.",
         section=Section.ONE_ATTEMPT,
         mistakes=[
             Mistake(

@@ -55,7 +55,7 @@ class Story:
 
 @dataclass
 class FaultInjector:
-    """Is told of each moment in one attempt, and crashes or stalls it at the chosen one."""
+    """Hears of each moment in one attempt, and crashes or stalls it at the chosen one."""
 
     who: str
     stop_at: int | None
@@ -65,9 +65,8 @@ class FaultInjector:
     has_come: bool = False
     is_dead: bool = False
     was_writing: bool = False
-    failure: CheckFailed | None = (
-        None  # kept here, where the answer's own `except` cannot swallow it
-    )
+    # Kept here, where the answer's own `except` cannot swallow it.
+    failure: CheckFailed | None = None
 
     def before(self, moment: str, is_writing: bool = False) -> None:
         if self.moments > MOST_MOMENTS:

@@ -95,8 +95,7 @@ def quantile_on_the_boundary(quantile: Answer, seed: int) -> str:
 
 _ROUNDED = Mistake(
     "Floats round, so a share such as 7 / 100 or 29 / 100 may be off by a hair. "
-    "Multiply both sides by 100, and compare "
-    "whole numbers.",
+    "Multiply both sides by 100, and compare whole numbers.",
     section=Section.CENTS,
 )
 

@@ -67,14 +67,12 @@ def _verify(answer: Answer, cases: list[Split]) -> None:
         joined,
         _definition,
         rule="Pair each left item with each right item, and keep an item that has no partner "
-        "beside "
-        "None. The key None matches nothing. The order of the rows does not matter.",
+        "beside None. The key None matches nothing. The order of the rows does not matter.",
         section=Section.UNMATCHED,
         mistakes=[
             Mistake(
                 "Items with no partner are lost, as in an inner join. Those under the key None "
-                "count "
-                "too.",
+                "count too.",
                 lambda records: in_any_order(matches(records)),
             ),
             Mistake(

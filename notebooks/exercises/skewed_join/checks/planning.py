@@ -42,8 +42,7 @@ def _verify_salts(answer: Answer, limit: int, seed: int) -> None:
         lambda rows: _whole(answer.leaving_inputs_alone(Counter(dict(rows)), limit)),
         plan(fewest),
         rule=f"With limit = {limit}, each key with more records than that gets the fewest salts "
-        "that "
-        "bring records / salts down to the limit or below.",
+        "that bring records / salts down to the limit or below.",
         section=Section.SALTING,
         mistakes=[
             Mistake(
