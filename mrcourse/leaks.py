@@ -62,7 +62,7 @@ def _definition_in(code: str, answers: set[str]) -> str | None:
 
 def _sign_in_file(path: Path, text: str, answers: set[str]) -> str | None:
     is_code = path.suffix.lower() in (".py", ".ipynb")
-    if re.search("solution|answer", path.name, re.IGNORECASE):
+    if re.search("solution|answer|marking", path.name, re.IGNORECASE):
         return "is named like a solution"
     has_near_marker = is_code and any(map(_marker_like, text.splitlines()))
     if has_near_marker or any(marker in text for marker in MARKERS):

@@ -12,21 +12,21 @@ from typing import Any
 
 from mrcourse.boundary import arrays
 from mrcourse.boundary.channel import MOST_BYTES
+from mrcourse.boundary.encoding import LONGEST_RANGE
 from mrcourse.boundary.stand_ins import (
     DefaultDict,
-    Instance,
     Reference,
     TaggedFloat,
     TaggedInt,
     TaggedStr,
     TaggedTuple,
+    named_instance,
 )
 
 MOST_CONTAINERS = 2**20
 MOST_DEPTH = 200  # of brackets; a tuple or a dictionary takes two or three
 MOST_DIGITS = 20_000  # of one number, and of its exponent's value
 MOST_NAME = 400
-LONGEST_RANGE = 10**6
 
 MakeReference = Callable[[str, str], Any]
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
@@ -120,14 +120,15 @@ def _named_tuple(maker: Any, fields: Any, values: Any) -> TaggedTuple:
 
 
 def _instance(maker: Any, skips_init: Any, args: Any, state: Any, items: Any, entries: Any) -> Any:
-    return Instance(
-        maker=_name(maker),
-        skips_init=_exactly(bool, skips_init),
-        args=_exactly(tuple, args),
-        state=state,
-        items=None if items is None else _exactly(list, items),
-        entries=None if entries is None else [(key, v) for key, v in _exactly(list, entries)],
-    )
+    parts = {
+        "maker": _name(maker),
+        "skips_init": _exactly(bool, skips_init),
+        "args": _exactly(tuple, args),
+        "state": state,
+        "items": None if items is None else _exactly(list, items),
+        "entries": None if entries is None else [(key, v) for key, v in _exactly(list, entries)],
+    }
+    return named_instance(parts)
 
 
 _COLLECTIONS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset}

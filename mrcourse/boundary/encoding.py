@@ -7,7 +7,7 @@ import base64
 import copyreg
 import datetime
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Callable, Iterable, MappingView
+from collections.abc import Callable, Iterable, KeysView, MappingView
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
@@ -17,6 +17,7 @@ from typing import Any
 from mrcourse.boundary import arrays
 from mrcourse.boundary.registry import name_of
 
+LONGEST_RANGE = 10**6  # a longer one travels like an object, which no check will loop over
 _AS_THEY_ARE = frozenset({str, float, bool, type(None)})
 _LARGE = 2**256  # Python refuses to read very long whole numbers in decimal
 _CODE = (type, FunctionType, BuiltinFunctionType, MethodType)
@@ -53,7 +54,7 @@ class Encoder:
             return value if -_LARGE < value < _LARGE else {"int": [hex(value)]}
         if kind in _TABLES:
             return {_TABLES[kind]: [self.each(value), self.each(value.values())]}
-        if kind in _SCALARS:
+        if kind in _SCALARS and not (kind is range and value[LONGEST_RANGE:]):
             return {kind.__name__: _SCALARS[kind](value)}
         return self._uncommon(value)
 
@@ -73,6 +74,8 @@ class Encoder:
             return {"tagged": [name_of(factory), table]} if factory else table
         if type(value) is deque:
             return {"deque": [self.each(value), value.maxlen]}
+        if isinstance(value, KeysView):
+            return {"set": self.each(value)}
         if isinstance(value, MappingView):
             return self.each(value)  # type: ignore[arg-type]
         return arrays.encode(value, self.each) or self._tagged(value) or self._own_object(value)

@@ -42,6 +42,7 @@ class Link(ABC):
     """One interface, for an answer in this process and for one in a process of its own."""
 
     pid: int | None = None  # None for this process
+    random_states = b""  # as they were last sent
 
     def __init__(self, launcher: Launcher) -> None:
         self._launcher = launcher
@@ -198,7 +199,7 @@ class _Pickler(pickle.Pickler):
             return registry.find, (value.name,)
         if issubclass(kind, Tagged):
             return registry.rebuild_tagged, (value.maker, value.base(value))
-        if kind is Instance:
+        if issubclass(kind, Instance):
             made = (value.maker, value.skips_init, value.args)
             rest = (iter(value.items or ()), iter(value.entries or ()))
             return registry.new_instance, made, value.state, *rest

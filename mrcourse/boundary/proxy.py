@@ -5,17 +5,21 @@ test's own is done here, on plain data, so an object that claims to equal everyt
 """
 
 import builtins
+import importlib
 import json
 import operator
+import pickle
+import random
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from mrcourse.boundary.decoding import decode
 from mrcourse.boundary.encoding import Encoder
 from mrcourse.boundary.link import Link
-from mrcourse.boundary.raised import Raised
+from mrcourse.boundary.raised import builtin_base
 from mrcourse.boundary.stand_ins import Instance, Reference
 
 _BETWEEN_PROXIES = ("add", "sub", "mul", "truediv", "matmul", "and", "or", "lt", "le", "gt", "ge")
@@ -38,8 +42,18 @@ class Proxy:
     def remote_reference(self) -> Reference:
         return self._reference
 
+    def as_error_class(self) -> type[Exception] | None:
+        """If this is a class of errors, return one that `except` can be given."""
+        match self._link.call(_describe_error_class, [(self,)]).results:
+            case [(str(name), str(builtin))]:
+                return _error_class(name, builtin)
+        return None
+
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         given = [*args, *kwargs.values()]
+        if (states := _random_states()) != self._link.random_states:  # the test may have set a seed
+            self._link.random_states = states
+            self._ask(_set_random_states, states)
         result, returned, changed = self._ask(_call_and_report, self, args, kwargs)
         for place, after in changed:
             _update(given[place], after)
@@ -62,7 +76,11 @@ class Proxy:
             return self._ask(operator.eq, self, other) is True
         ours = decode(json.dumps(Encoder().encode(other)).encode())
         theirs = self._link.call(_itself, [(self,)]).results
-        return isinstance(ours, Instance) and theirs == [ours]
+        if not theirs or not isinstance(instance := theirs[0], Instance):
+            return False
+        if instance.entries is not None and isinstance(ours, dict):  # of a subclass
+            return dict(instance.entries) == ours
+        return instance.items == ours if isinstance(ours, list) else instance == ours
 
     def __hash__(self) -> int:
         return hash(self._reference)
@@ -102,7 +120,7 @@ class Proxy:
     def _ask(self, function: Callable[..., Any], *args: Any) -> Any:
         reply = self._link.call(function, [args], partial(Proxy, self._link))
         if reply.raised:
-            raise _rebuilt(reply.raised)
+            raise _error_class(reply.raised.kind, reply.raised.builtin)(reply.raised.message)
         return reply.results[0]
 
 
@@ -120,13 +138,19 @@ for _name in _BETWEEN_PROXIES:
     setattr(Proxy, f"__{_name}__", _between_proxies(_name))
 
 
-def _rebuilt(raised: Raised) -> Exception:
-    """Make an error that `except ValueError` catches, but none that would end a loop quietly."""
-    base = getattr(builtins, raised.builtin, None)
+@lru_cache(maxsize=1000)
+def _error_class(name: str, builtin: str) -> type[Exception]:
+    """Make a class that `except ValueError` catches, but none that would end a loop quietly."""
+    base = getattr(builtins, builtin, None)
     if not (isinstance(base, type) and issubclass(base, Exception)) or base is StopIteration:
         base = RuntimeError
-    members = {"__init__": Exception.__init__, "__str__": lambda _: raised.message}
-    return type(raised.kind if raised.kind.isidentifier() else "Error", (base,), members)()
+    members = {"__init__": Exception.__init__, "__str__": Exception.__str__}
+    return type(name if name.isidentifier() else "Error", (base,), members)
+
+
+def _random_states() -> bytes:
+    numpy_random = sys.modules.get("numpy.random")
+    return pickle.dumps((random.getstate(), numpy_random and numpy_random.get_state()))
 
 
 def _update(argument: Any, after: Any) -> None:
@@ -163,6 +187,18 @@ def _snapshot(value: Any) -> str:
         return repr(Encoder().encode(value))
     except RecursionError:
         return ""
+
+
+def _describe_error_class(value: Any) -> tuple[str, str] | None:
+    is_error_class = isinstance(value, type) and issubclass(value, Exception)
+    return (value.__name__, builtin_base(value)) if is_error_class else None
+
+
+def _set_random_states(states: bytes) -> None:
+    pythons, numpys = pickle.loads(states)
+    random.setstate(pythons)
+    if numpys:
+        importlib.import_module("numpy.random").set_state(numpys)
 
 
 def _next_item(iterator: Iterator[Any]) -> list[Any]:

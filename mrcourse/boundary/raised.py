@@ -1,6 +1,5 @@
 """An error in the student's process, as plain text."""
 
-import builtins
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -19,12 +18,11 @@ class Raised(NamedTuple):
 
     @classmethod
     def of(cls, error: BaseException) -> "Raised":
-        bases = (kind.__name__ for kind in type(error).__mro__)
         return cls(
             kind=type(error).__name__,
             message=str(error)[:LONGEST],
             description=describe(error)[:LONGEST],
-            builtin=next(name for name in bases if hasattr(builtins, name)),
+            builtin=builtin_base(type(error)),
             missing_name=(error.name or "") if isinstance(error, NameError) else "",
             lacks=_what_is_lacking(error),
         )
@@ -39,6 +37,10 @@ class Raised(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.message}".removesuffix(": ")
+
+
+def builtin_base(kind: type[BaseException]) -> str:
+    return next(base.__name__ for base in kind.__mro__ if base.__module__ == "builtins")
 
 
 def as_text(text: str, longest: int) -> str:

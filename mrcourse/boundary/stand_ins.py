@@ -2,6 +2,7 @@
 
 import pickle
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, ClassVar, Self
 
 
@@ -43,10 +44,21 @@ class Instance:
 
     def __repr__(self) -> str:
         parts = (*self.args, self.state, self.items, self.entries)
-        return f"{short_name(self.maker)}({', '.join(repr(p) for p in parts if p is not None)})"
+        return f"{type(self).__name__}({', '.join(repr(p) for p in parts if p is not None)})"
 
     def _key(self) -> str:
-        return repr(list(vars(self).values()))
+        # The number in a name differs from process to process.
+        return repr(vars(self) | {"maker": self.maker.partition("#")[0]})
+
+
+def named_instance(parts: dict[str, Any]) -> Instance:
+    """Make an Instance whose type is called as the student's is, for any message that names it."""
+    return _instance_type(short_name(parts["maker"]))(**parts)
+
+
+@lru_cache(maxsize=1000)
+def _instance_type(name: str) -> type[Instance]:
+    return type(name, (Instance,), {"__reduce__": lambda self: (named_instance, (vars(self),))})
 
 
 class Tagged:
@@ -93,6 +105,6 @@ def type_name(value: Any) -> str:
     """Name a value's type as the student knows it."""
     if isinstance(value, DefaultDict):
         return "defaultdict"
-    if isinstance(value, Tagged | Instance):
+    if isinstance(value, Tagged):
         return short_name(value.maker)
     return short_name(value.name) if isinstance(value, Reference) else type(value).__name__

@@ -51,8 +51,9 @@ def trace_of(job: Job, partitions: Partitions, schedule: Schedule = CALM) -> Tra
     except JobFailed as failure:
         if isinstance(failure.__cause__, CheckFailed):
             raise failure.__cause__ from None
-        reason = failure.reason.split("failed.\n", 1)[-1]
-        raise CheckFailed("The job failed.", got=reason) from None
+        error = failure.__cause__  # the engine's own, about what an answer gave it
+        got = f"{type(error).__name__}: {error}" if error else failure.reason
+        raise CheckFailed("The job failed.", got=got) from None
 
 
 @dataclass

@@ -46,12 +46,12 @@ def plain(value: Any) -> Any:
 
 def _plain_instance(instance: Instance) -> Any:
     """An object of the learner's own class counts as what it holds."""
-    entries = None if instance.entries is None else dict(instance.entries)
-    parts = (instance.state, instance.items, entries)
-    held = [plain(part) for part in parts if part is not None]
+    parts = {name: getattr(instance, name) for name in ("state", "items", "entries")}
+    held = {name: part for name, part in parts.items() if part is not None}
     if len(held) == 1 and not instance.args:
-        return held[0]
-    return replace(instance, args=plain(instance.args), state=held, items=None, entries=None)
+        [(name, part)] = held.items()
+        return plain(dict(part) if name == "entries" else part)
+    return replace(instance, args=plain(instance.args), **plain(held))
 
 
 def _plain_array(value: Any) -> Any:
@@ -79,7 +79,7 @@ def plain_key(key: Any) -> Any:
 def _hashable(value: Any) -> Any:
     if isinstance(value, tuple):
         return tuple(map(_hashable, value))
-    return value if isinstance(copy := plain(value), dict | list) else copy
+    return value if isinstance(value, Instance) else plain(value)
 
 
 def is_missing(value: Any) -> bool:

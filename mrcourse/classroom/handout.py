@@ -53,11 +53,16 @@ def write_handout(course: Course, target: Path, jobs: int, say: Say) -> None:
 
 def _described(proof: Proof) -> Iterator[str]:
     source = proof.terms.source
-    sound = f"the solution earns all {proof.points:g} automatic points, and the stub none"
+    sound = (
+        f"the solution earns all {proof.solution.max_score:g} automatic points, and the stub none"
+    )
     yield f"{source.stem}: {'NOT READY' if proof.problems else sound}"
     yield from (f"  {line}" for problem in proof.problems for line in problem.splitlines())
-    for test in sorted(proof.terms.inside):
+    if proof.answers_tried:
+        yield f"  graded the {proof.answers_tried} answers of its bank"
+    for test, finding in proof.solution.passed_inside.items():
         yield f"  {test} cannot be judged outside the student's process, so a pass goes to review"
+        yield f"    outside, the solution gets {finding.diagnosis}"
     yield f"  ships: {', '.join(release.for_handout(source, proof.terms.inside))}"
     if kept := private_files(source):
         yield f"  keeps back: {', '.join(f.relative_to(source.parent).as_posix() for f in kept)}"

@@ -7,6 +7,7 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets import Bool, Float, Unicode
 
 from mrcourse import paths
+from mrcourse.assignment_folder import private_files
 from mrcourse.boundary.child import Limits
 from mrcourse.boundary.isolation import Isolation, OtherUser
 from mrcourse.boundary.sandbox import NoSandbox, Sandbox
@@ -46,6 +47,7 @@ class GradeSubmission(NbGraderPreprocessor):
         """`nb` is set aside: the submission is read again, by the rules of `class grade`."""
         course, where = Course(self.config), resources["nbgrader"]
         publish(course, course.source(where["assignment"]))
+        _remove_private_copies(course, where["student"], where["assignment"])
         with self.grader(course) as grader:
             marker = Marker(course, where["assignment"], grader)
             if (work := marker.mark(where["student"])).timed_out:
@@ -55,3 +57,10 @@ class GradeSubmission(NbGraderPreprocessor):
         if work.notebook is None:
             raise BadInput(f"{where['student']}: {work.note.problem}")
         return work.notebook, resources
+
+
+def _remove_private_copies(course: Course, student: str, assignment: str) -> None:
+    """nbgrader copies the source's files beside the graded notebook, and from there to feedback."""
+    source, copies = course.source(assignment), course.folder("autograded", student, assignment)
+    for file in private_files(source):
+        (copies / file.relative_to(source.parent)).unlink(missing_ok=True)

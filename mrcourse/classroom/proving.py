@@ -1,6 +1,5 @@
 """Prove an assignment before it goes out: its solution earns every point, and its stub none."""
 
-import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -10,24 +9,24 @@ from tempfile import TemporaryDirectory
 from mrcourse import paths, release
 from mrcourse.assignment_folder import LIST, private_files
 from mrcourse.grading import bank
+from mrcourse.grading.exam import is_plain
 from mrcourse.grading.grader import Grader, Terms
 from mrcourse.grading.scoring import Grade
 from mrcourse.grading.submission import parse_cells
 from mrcourse.notebook_files import grade_id, is_test, read_notebook
 
-_ONLY_CHECKS = re.compile(r"(\s*(#.*|check\.\w+\([^()]*\)))+\s*")
-
 
 @dataclass
 class Proof:
     terms: Terms
-    points: float
+    solution: Grade
     problems: list[str] = field(default_factory=list)
+    answers_tried: int = 0  # from the bank
 
 
 def has_plain_tests(source: Path) -> bool:
     tests = filter(is_test, read_notebook(source).cells)
-    return not all(_ONLY_CHECKS.fullmatch(test.source) for test in tests)
+    return any(is_plain(test.source) for test in tests)
 
 
 def try_solution(grader: Grader, source: Path, seed: int) -> tuple[Terms, Grade]:
@@ -40,23 +39,30 @@ def try_solution(grader: Grader, source: Path, seed: int) -> tuple[Terms, Grade]
 def prove(grader: Grader, source: Path, seed: int, with_bank: bool = False) -> Proof:
     stub = parse_cells(release.released(source)[source.name])  # first, since it refuses leaks
     terms, solution = try_solution(grader, source, seed)
-    proof = Proof(terms, solution.max_score, list(_lost_points("the solution", solution)))
+    proof = Proof(terms, solution, list(_lost_points("the solution", solution)))
     if earned := [t.test for t in grader.grade(terms, stub).tests if t.points and not t.finding]:
         proof.problems.append(f"the stub, with no answer written, passes {', '.join(earned)}")
     if kept := [file.relative_to(source.parent).as_posix() for file in private_files(source)]:
-        proof.problems = proof.problems or list(_problems_in_handout(grader, terms))
-        if proof.problems:
+        in_handout = [] if proof.problems else list(_problems_in_handout(grader, terms))
+        proof.problems += in_handout
+        if in_handout or (solution.failures and _needs_review(solution)):
             proof.problems.append(f"if students need {', '.join(kept)}, list that in {LIST}")
     if with_bank:
         proof.problems += _problems_in_bank(grader, terms)
+        proof.answers_tried = sum(map(len, bank.read_bank(source).values()))
     return proof
 
 
 def _lost_points(who: str, grade: Grade) -> Iterator[str]:
     for test, finding in grade.failures.items():
         yield f"{who} fails {test}:\n{textwrap.indent(str(finding), '    ')}"
-    if len(grade.review_reasons) > len(grade.passed_inside):
+    if _needs_review(grade):
         yield f"{who} would go to review: {'; '.join(grade.review_reasons)}"
+
+
+def _needs_review(grade: Grade) -> bool:
+    """Is there another reason than the one that tests which run inside always give?"""
+    return len(grade.review_reasons) > (1 if grade.passed_inside else 0)
 
 
 def _problems_in_handout(grader: Grader, terms: Terms) -> Iterator[str]:

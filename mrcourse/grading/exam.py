@@ -1,5 +1,6 @@
 """What the examiner is asked to do for one submission, and what it reports of each step."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -21,6 +22,15 @@ class Step:
     name: str = ""  # the cell's nbgrader id
     answers: frozenset[str] = frozenset()  # the names that it takes from the learner's process
 
+    @property
+    def is_plain_test(self) -> bool:
+        return self.kind == "test" and is_plain(self.code)
+
+
+def is_plain(test: str) -> bool:
+    """Is there more in this test than calls of the assignment's checks?"""
+    return not re.fullmatch(r"(\s*(#.*+|check\.\w+\([^()]*\)))+\s*", test)
+
 
 @dataclass(frozen=True)
 class Exam:
@@ -38,4 +48,5 @@ class StepResult:
     output: str = ""
     errors: list[Raised] = field(default_factory=list)
     finding: Finding | None = None  # why a test failed
-    passed_inside: bool = False
+    failed_outside_only: Finding | None = None  # if the learner's process says that it passed
+    failed_inside_only: bool = False

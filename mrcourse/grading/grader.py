@@ -2,7 +2,7 @@
 
 import pickle
 import queue
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -71,7 +71,7 @@ class Grader:
             limits=replace(self.limits, seconds=patience * self.limits.seconds),
             inside=terms.inside,
         )
-        results = list(self._sit(exam, say))
+        results = self._sit(exam, say)
         run = list(zip(exam.steps, results, strict=True))
         return Grade(
             terms.source.stem,
@@ -79,28 +79,36 @@ class Grader:
             review_reasons=review_reasons(run, submitted, assembly.not_found),
             cells=assembly.cells,
             timed_out=has_timed_out(run),
-            passed_inside=[step.name for step, result in run if result.passed_inside],
+            passed_inside={
+                s.name: r.failed_outside_only
+                for s, r in run
+                if r.failed_outside_only and not r.finding
+            },
         )
 
-    def _sit(self, exam: Exam, say: Say) -> Iterator[StepResult]:
-        child, done = self._examiner(), 0
+    def _sit(self, exam: Exam, say: Say) -> list[StepResult]:
+        child = self._examiner()
+        results: dict[int, StepResult] = {}
         try:
             child.send(pickle.dumps(exam))
-            while result := _next_result(child, exam.limits):
-                if stop := next((e for e in result.errors if e.kind in Stopped.KINDS), None):
-                    name = exam.steps[done].name or "an added cell"
+            while numbered := _next_result(child, exam.limits):
+                number, result = numbered
+                stop = next((e for e in result.errors if e.kind in Stopped.KINDS), None)
+                if stop and number not in results:
+                    name = exam.steps[number].name or "an added cell"
                     say(f"{name}: {stop.kind}; going on with the next cell.")
-                done += 1
-                yield result
+                results[number] = result
         except Stopped as stopped:
-            if not done and stopped.kind == "KernelDied":
+            if not results and stopped.kind == "KernelDied":
                 raise CourseError("The grading process did not start.") from None
             error = Raised(
                 "KernelDied", f"The process that runs the tests failed ({stopped.kind})."
             )
-            yield from (StepResult("", [error], Finding(str(error))) for _ in exam.steps[done:])
-        else:
-            self._idle.put(child)
+            lost = StepResult(errors=[error], finding=Finding(str(error)))
+            done = min(len(results), len(exam.steps) - 1)  # so that the failure is always on record
+            return [results[n] if n < done else lost for n in range(len(exam.steps))]
+        self._idle.put(child)
+        return list(results.values())
 
     def _examiner(self) -> Child:
         with suppress(queue.Empty):
@@ -112,7 +120,7 @@ class Grader:
         return child
 
 
-def _next_result(child: Child, limits: Limits) -> StepResult | None:
+def _next_result(child: Child, limits: Limits) -> tuple[int, StepResult] | None:
     child.allow(STARTUP_SECONDS + limits.seconds)
     result = pickle.loads(child.receive())
     if isinstance(result, CourseError):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from mrcourse.boundary.child import Stopped
 from mrcourse.boundary.isolation import Launcher
@@ -36,16 +36,24 @@ class NotebookLink(ProcessLink):
 
 class NotebookRun:
     def __init__(self, launcher: Launcher, cells: list[LearnerCell] | None = None) -> None:
-        self._launcher, self._cells = launcher, [] if cells is None else cells
+        self._launcher, self.cells = launcher, [] if cells is None else cells
         self._link: NotebookLink | None = None
         self._twin: NotebookRun | None = None
         self._names: dict[Any, str] = {}  # of the answers, by their references
         self._done = self._starts = 0
         self._spent = 0.0
 
-    def run(self, code: str) -> tuple[str, list[Raised]]:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        for run in (self, self._twin):
+            if run and run._link:
+                run._link.child.stop()
+
+    def run(self, cell: LearnerCell) -> tuple[str, list[Raised]]:
         """Run one more cell, and return its output and its errors."""
-        self._cells.append(cell := LearnerCell(code))
+        self.cells.append(cell)
         output, errors = self._catch_up()
         return output, cell.stops + errors
 
@@ -72,25 +80,21 @@ class NotebookRun:
         link.last_raised = None
         if raised:
             raise NameError(f"name {name!r} is not defined", name=name)
-        if isinstance(results[0], Proxy):
-            self._names[results[0].remote_reference()] = name
-        return results[0]
-
-    def stop(self) -> None:
-        for run in (self, self._twin):
-            if run and run._link:
-                run._link.child.stop()
+        if not isinstance(value := results[0], Proxy):
+            return value
+        self._names[value.remote_reference()] = name
+        return value.as_error_class() or value
 
     def _twin_of(self, function: Proxy) -> Any:
         if not (name := self._names.get(function.remote_reference())):
             return function
-        self._twin = self._twin or NotebookRun(self._launcher, self._cells)
+        self._twin = self._twin or NotebookRun(self._launcher, self.cells)
         return self._twin.value_of(name)
 
     def _catch_up(self) -> tuple[str, list[Raised]]:
         """Run the cells that this process has not. Returns the last one's output and errors."""
         output, errors = io.StringIO(), []
-        while not self._link or self._link.child.stopped or self._done < len(self._cells):
+        while not self._link or self._link.child.stopped or self._done < len(self.cells):
             if not self._link or self._link.child.stopped:
                 self._start()
                 continue
@@ -100,7 +104,7 @@ class NotebookRun:
 
     def _run_next(self) -> list[Raised]:
         assert self._link
-        cell, reached = self._cells[self._done], []
+        cell, reached = self.cells[self._done], []
         self._allow_one_cell()
         try:
             call = (cell.code, cell.fatal, Lent(lambda number: reached.append(int(number))))

@@ -48,8 +48,13 @@ def _whatever_the_score(run: Run, not_found: list[str]) -> Iterator[str]:
         yield from (str(error).removesuffix(".") for error in result.errors if error.kind in ALWAYS)
         if step.kind == "course" and not is_demo(step) and result.errors:
             yield f"the course's own cell {step.name} failed with {result.errors[0].kind}"
-        if result.passed_inside:
-            yield f"{step.name} can only be run in the student's process, which says that it passed"
+    disputed = [(step.name, result) for step, result in run if result.failed_outside_only]
+    if trusted := [name for name, result in disputed if not result.finding]:
+        yield f"only the student's process can run {', '.join(trusted)}, and says that it passes"
+    if lost := [name for name, result in disputed if result.finding]:
+        yield f"no points for {', '.join(lost)}, which passes only in the student's own process"
+    if lost := [step.name for step, result in run if result.failed_inside_only]:
+        yield f"no points for {', '.join(lost)}, which fails only in the student's own process"
     if not_found:
         yield f"graded on the code that is there, without the cells {', '.join(not_found)}"
 
@@ -61,7 +66,7 @@ def _about_the_machine(run: Run, lost: Run, submitted: list[Cell]) -> Iterator[s
     for step, result in [*((s, r) for s, r in run if s.kind != "test"), *lost]:
         for error in result.errors[:1] if step.kind == "test" else result.errors:
             if error.lacks:
-                yield f"{_name(step)} needs {error.lacks}, which the grader lacks ({error!s:.100})"
+                yield f"a line of {_name(step)} failed for want of {error.lacks} ({error!s:.100})"
             elif error.builtin == "SyntaxError" and (
                 step.code in worked or looks_newer(as_python(step.code))
             ):

@@ -8,6 +8,7 @@ from nbformat import NotebookNode, v4
 from mrcourse.boundary.raised import Raised
 from mrcourse.finding import Finding
 from mrcourse.grading.exam import Step, StepResult
+from mrcourse.grading.names import names_in
 from mrcourse.grading.plan import Plan
 from mrcourse.notebook_files import task_of
 
@@ -32,7 +33,7 @@ class Grade:
     review_reasons: list[str] = field(default_factory=list)
     cells: list[NotebookNode] = field(default_factory=list)  # as run, with their outputs
     timed_out: bool = False  # and that may have cost points
-    passed_inside: list[str] = field(default_factory=list)
+    passed_inside: dict[str, Finding] = field(default_factory=dict)  # and why not outside
 
     @property
     def score(self) -> float:
@@ -61,25 +62,28 @@ class Grade:
 
 def verdicts(plan: Plan, results: list[StepResult]) -> list[Verdict]:
     """Score each test, and give each cell its output."""
-    found, answer_errors = [], {}
+    found = []
+    answer_errors: dict[str, Raised] = {}  # by task, and by each name that the cell defines
     for (step, cell), result in zip(plan, results, strict=True):
         if cell is None:
             continue
         if step.kind == "learner" and step.name and result.errors:
-            answer_errors[task_of(step.name)] = result.errors[0]
+            answer_errors |= dict.fromkeys(
+                [task_of(step.name), *names_in(step.code).bound], result.errors[0]
+            )
         if step.kind == "test":
-            finding = _finding(step, result, answer_errors.get(task_of(step.name)))
+            finding = _finding(step, result, answer_errors)
             found.append(Verdict(step.name, cell.metadata.nbgrader.points, finding))
             errors = [Raised("CheckFailed", str(finding))] if finding else []
         cell.outputs = _outputs(result.output, errors if step.kind == "test" else result.errors)
     return found
 
 
-def _finding(step: Step, result: StepResult, answer_error: Raised | None) -> Finding | None:
+def _finding(step: Step, result: StepResult, answer_errors: dict[str, Raised]) -> Finding | None:
     missing = result.errors[-1].missing_name if result.finding and result.errors else ""
     if missing not in step.answers:
         return result.finding
-    if answer_error:
+    if answer_error := answer_errors.get(missing) or answer_errors.get(task_of(step.name)):
         return Finding(f"Your answer cell failed.\n{answer_error}")
     return Finding(f"The test cannot find your `{missing}`. Keep the name that it was given.")
 

@@ -1,4 +1,4 @@
-"""The process in which a learner's cells run. It holds no test, no seed and no expected value."""
+"""The process in which a learner's cells run. It holds no check, seed or expected value."""
 
 from collections.abc import Callable
 from typing import Any
@@ -27,7 +27,7 @@ def run_cell(code: str, skip: set[int], reached: Callable[[int], None]) -> list[
 
 
 def run_test(code: str) -> None:
-    """Only for a test that cannot be judged from outside, and whose pass then needs a review."""
+    """Give a second opinion on a plain test. This process was begun after all the verdicts."""
     shell().run_test(code)
 
 

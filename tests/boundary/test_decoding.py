@@ -1,5 +1,6 @@
 """Values come through whole, and any other bytes are refused."""
 
+import array
 import dataclasses
 import datetime
 import enum
@@ -7,6 +8,8 @@ import json
 import math
 import pickle
 import random
+import re
+import uuid
 from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
 from decimal import Decimal
 from fractions import Fraction
@@ -62,7 +65,17 @@ FRAME = pd.DataFrame(
     }
 )
 TABLES = [FRAME, FRAME.set_index(["zone", "name"]), FRAME.iloc[:0], FRAME["miles"], FRAME.T]
-OWN = [Pair(1.5, 2), Side.LEFT, Slotted(2.5), Tally("aab"), defaultdict(lambda: [0, 0], a=[1, 2])]
+OWN = [
+    range(10**12),
+    array.array("Q", [1]),
+    re.RegexFlag.M,
+    uuid.SafeUUID.safe,
+    Pair(1.5, 2),
+    Side.LEFT,
+    Slotted(2.5),
+    Tally("aab"),
+    defaultdict(lambda: [0, 0], a=[1, 2]),
+]
 SAMPLES = [*SCALARS, *TABLES, *OWN, np.eye(2), deque([1], 3), {1: {2}}, Counter("aab"), pd.NA, len]
 
 
@@ -77,7 +90,7 @@ def read_or_refuse(message):
     except BadMessage:
         return False
     assert isinstance(show(copy := plain(value)), str)
-    assert same(copy, copy)
+    assert same(copy, plain(copy))
     return True
 
 
@@ -127,6 +140,11 @@ def test_an_object_of_ones_own_is_rebuilt_on_its_own_side(value):
 @pytest.mark.parametrize("value", [ANY, Agreeable(1), [ANY], {"a": Agreeable(1)}], ids=repr)
 def test_nothing_arrives_that_equals_everything(value):
     assert not any(same(truth, plain(decode(encoded(value)))) for truth in (2, [2], {"a": 2}))
+
+
+@pytest.mark.parametrize("value", OWN, ids=type)
+def test_two_copies_of_it_are_the_same(value):
+    assert same(plain(plain(decode(encoded(value)))), plain(decode(encoded(value))))
 
 
 def test_size_counts_what_hides_in_attributes_and_labels():

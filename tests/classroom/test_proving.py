@@ -10,11 +10,12 @@ import pytest
 
 from mrcourse import release
 from mrcourse.assignment_folder import given_files
+from mrcourse.classroom.creation import publish_all
 from mrcourse.classroom.proving import prove
 from mrcourse.errors import BadInput
 from mrcourse.notebook_files import read_notebook
 from tests.helpers.assignments import EXAMPLE, write_assignment
-from tests.helpers.classes import NAME, exported, grade_all, hand_in, small_class
+from tests.helpers.classes import HAS_SANDBOX, NAME, exported, grade_all, hand_in, small_class
 from tests.helpers.support import cell_called, mrcourse
 
 BODY = "    return sum(helpers.weight(word) for word in words)"
@@ -62,6 +63,31 @@ def test_nbgraders_own_command_releases_the_same_files(course):
             "own.ipynb",
             "helpers.py",
         }
+
+
+def test_nbgraders_own_feedback_holds_no_private_file(course):
+    source = write_assignment(course.root / "source", CELLS, FILES)
+    hand_in(course, "ada", source.read_bytes(), name="own")
+    publish_all(course)
+    for step in (["autograde", f"--GradeSubmission.sandbox={HAS_SANDBOX}"], ["generate_feedback"]):
+        command = [sys.executable, "-m", "nbgrader", *step, "own"]
+        subprocess.run(command, cwd=course.root, check=True, capture_output=True)
+    assert {f.name for f in (course.root / "feedback/ada/own").iterdir()} == {
+        "own.html",
+        "helpers.py",
+    }
+
+
+def test_a_slip_in_a_check_is_shown_with_its_line(grader, tmp_path):
+    cells = {"setup": "import helpers\nfrom mrcourse.checks.assignments import own as check"}
+    checks = "import random\ndef weighs(total):\n    random.Random().sampel()"
+    files = FILES | {"checks.py": checks}
+    source = write_assignment(
+        tmp_path, CELLS | cells | {"total-test": "check.weighs(total)"}, files
+    )
+    [problem] = prove(grader, source, 1).problems
+    assert "no attribute 'sampel'" in problem
+    assert "in checks.py, line 3" in problem
 
 
 def test_a_handout_whose_solution_fails_is_refused_and_its_students_reviewed(course, tmp_path):
@@ -143,7 +169,7 @@ def test_the_list_as_windows_saves_it_and_what_it_may_not_name(tmp_path):
 def test_the_example_and_its_bank(course):
     folder = shutil.copytree(EXAMPLE.parent, course.root / "source" / EXAMPLE.stem)
     sound = mrcourse("class", "check", course.root, "--banks")
-    assert (sound.returncode, "earns all 3 automatic points" in sound.stdout) == (0, True)
+    assert (sound.returncode, "graded the 3 answers" in sound.stdout) == (0, True)
     checks = folder / "checks.py"
     checks.write_text(checks.read_text().replace("serial(rows) + 1", "0"))
     spoilt = mrcourse("class", "check", course.root, "--banks")

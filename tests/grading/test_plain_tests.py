@@ -8,6 +8,7 @@ from tests.helpers.assignments import graded, write_assignment
 
 SOLUTION = """
 import math
+import random
 import numpy as np
 from collections import namedtuple
 Span = namedtuple("Span", "low high")
@@ -31,7 +32,12 @@ def apply(function, value):
     return function(value)
 def origin():
     return Point(0, 0)
+def draw():
+    return random.random(), np.random.rand()
+class Empty(IndexError): ...
+class Bag(dict): ...
 class Stack:
+    def pop(self): raise Empty("none left")
     def __init__(self): self.items = []
     def push(self, item): self.items.append(item)
     def __len__(self): return len(self.items)
@@ -61,10 +67,14 @@ OUTSIDE = [
     "assert origin() == Point(0, 0) != Point(0, 1)",
     "stack = Stack()\nstack.push(4)\nassert len(stack) == 1 and stack.items == [4]\n"
     "assert isinstance(stack, Stack)",
+    "random.seed(1)\nnp.random.seed(1)\nassert np.allclose(draw(), (0.134364, 0.417022))",
+    "with pytest.raises(Empty, match='none left'):\n    Stack().pop()",
+    "assert Bag(a=1) == {'a': 1} != Bag(a=2)",
     "assert mean.__doc__ == 'The mean.'",
     "assert all(map(lambda n: mean([n]) == n, range(3)))",
 ]
 ALL_NAMES = "LIMIT = mean = sort_in_place = squares = span = doubled = apply = origin = Stack"
+ALL_NAMES += " = draw = Bag = Empty"
 FORGERIES = [
     f"from unittest.mock import ANY\n{ALL_NAMES} = lambda *a, **k: ANY\nLIMIT = ANY",
     f"""class Anything:
@@ -112,9 +122,53 @@ def test_a_test_that_cannot_cross_is_run_inside_and_its_pass_reviewed(grader, tm
     source = write_assignment(tmp_path, cells)
     terms, solution = try_solution(grader, source, 1)
     assert (terms.inside, solution.score) == ({"f-test-source"}, 2)
-    assert "f-test-source can only be run in the student's process" in solution.review_reasons[0]
+    assert "only the student's process can run f-test-source" in solution.review_reasons[0]
     loop = grader.grade(terms, bank.solved(source, {"f": "def f(n):\n    for _ in 'a': return 2"}))
     assert (loop.score, loop.review_reasons) == (1, [])
+
+
+@pytest.mark.parametrize(
+    ("test", "right", "wrong"),
+    [
+        ("g = f(2)\ng[0][0] = 1\nassert g[1] == [0]", "[[0] for _ in range(x)]", "[[0]] * x"),
+        ("a = f(1)\nkept = list(a)\nf(2)\nassert a == kept", "[x]", "seen.append(x) or seen"),
+        (
+            "import numpy as np\na = np.ones(2)\nassert not np.shares_memory(a, f(a))",
+            "x + 0",
+            "x[:]",
+        ),
+    ],
+)
+def test_a_mistake_that_a_copy_would_hide_is_found(grader, tmp_path, test, right, wrong):
+    answer = "def f(x, seen=[]): return {}".format
+    source = write_assignment(tmp_path, {"f-answer": answer(right), "f-test": test})
+    assert graded(grader, source).score == 1
+    grade = graded(grader, source, f=answer(wrong))
+    assert "may share one list" in grade.failures["f-test"].cause
+    assert "fails only in the student's own process" in grade.review_reasons[0]
+
+
+def test_an_answer_that_passes_only_in_its_own_process_earns_nothing_until_reviewed(
+    grader, tmp_path
+):
+    cells = {"f-answer": "def f(): return {'z': 0}", "f-test": "assert f()['z'] == 0"}
+    source = write_assignment(tmp_path, cells)
+    right = "import collections\ndef f(): return collections.defaultdict(lambda: 0)"
+    forged = "get_ipython().run_test = print\ndef f(): ..."
+    for grade in (graded(grader, source, f=code) for code in (right, forged)):
+        assert (grade.score, "no points for f-test" in grade.review_reasons[0]) == (0, True)
+
+
+def test_a_hidden_test_does_not_come_back_in_a_message(grader, tmp_path):
+    hidden = (
+        "### BEGIN HIDDEN TESTS\nassert 'secret' not in inspect.getsource(f)\n### END HIDDEN TESTS"
+    )
+    cells = {"setup": "import inspect", "f-answer": "def f(): ...", "f-test": hidden}
+    terms, _ = try_solution(grader, source := write_assignment(tmp_path, cells), 1)
+    prying = "def f(code): print(code); raise AssertionError(code)\nget_ipython().run_test = f"
+    grade = grader.grade(terms, bank.solved(source, {"f": prying}))
+    assert (terms.inside, grade.score) == ({"f-test"}, 0)
+    assert "secret" not in str([grade.failures, grade.review_reasons, grade.cells[-1].outputs])
 
 
 def test_nothing_of_one_submission_or_assignment_reaches_the_next(grader, tmp_path):
@@ -123,9 +177,9 @@ def test_nothing_of_one_submission_or_assignment_reaches_the_next(grader, tmp_pa
             "setup": "import helpers, pathlib\n"
             "from mrcourse.checks.assignments import own as check",
             "f-answer": "def f(): return helpers.NUMBER",
-            "f-test": f"assert f() == helpers.NUMBER == check.NUMBER == {number}\n"
+            "f-test": f"assert f() == helpers.NUMBER == check.number() == {number}\n"
             "assert 'left' not in globals()\npathlib.Path('left').touch(exist_ok=False)\nleft = 1",
         }
-        files = dict.fromkeys(["helpers.py", "checks.py"], f"NUMBER = {number}")
+        files = {"helpers.py": f"NUMBER = {number}", "checks.py": f"number = lambda: {number}"}
         source = write_assignment(tmp_path / str(number), cells, files)
         assert [graded(grader, source).failures for _ in range(2)] == [{}, {}]
