@@ -9,12 +9,12 @@ from dataclasses import is_dataclass, replace
 from decimal import Decimal
 from typing import Any
 
-from mrcourse.boundary.stand_ins import Instance, Tagged
+from mrcourse.boundary.stand_ins import Instance, Reference, Tagged
 from mrcourse.engine.pickling import is_learners
 
 TOLERANCE = 1e-9
 SHOWN_KEYS = 3
-_SCALARS = frozenset({int, float, str, bool, type(None)})
+_AS_THEY_ARE = frozenset({int, float, str, bool, type(None), Reference})
 
 
 class Verbatim(str):
@@ -25,7 +25,7 @@ class Verbatim(str):
 
 def plain(value: Any) -> Any:
     """Copy a value into Python's own types. Every NaN becomes the one `math.nan`."""
-    if type(value) in _SCALARS:
+    if type(value) in _AS_THEY_ARE:
         return value if value == value else math.nan
     if isinstance(value, tuple):
         return tuple(map(plain, value))
