@@ -23,6 +23,7 @@ jobs:
       - run: python start.py --no-launch
       - run: >-
           python start.py test notebooks tests/notebooks/test_banks.py tests/checks
+          tests/boundary/test_child.py tests/boundary/test_decoding.py tests/grading
           tests/datasets/test_flights.py tests/display tests/engine/test_records.py
           tests/summary tests/study/test_workspace.py
 

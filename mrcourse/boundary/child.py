@@ -112,8 +112,8 @@ class Child:
     def _watch(self) -> None:
         before = Usage()
         while not self._ended.wait(TICK):
-            family = family_of(self.pid)
-            now = usage_of(family[:1] if self._is_trusted else family)
+            family = family_of(self.pid, with_children=not self._is_trusted)
+            now = usage_of(family)
             now.memory += self._command.scratch_bytes(family)
             self.spent += charge(before, now, self._is_awaited)
             before = now
@@ -126,7 +126,7 @@ class Child:
         if usage.memory > self._limits.memory_gb * 2**30:
             limit = f"{self._limits.memory_gb:g} GB"
             return "MemoryError", f"This was stopped for using over {limit} of memory."
-        if processes > MOST_PROCESSES and not self._is_trusted:
+        if processes > MOST_PROCESSES:
             return DIED[0], f"This was stopped for starting {processes} processes."
         if self.spent > self._allowed:
             return "Timeout", (

@@ -43,10 +43,15 @@ def decode(message: bytes, make_reference: MakeReference = Reference) -> Any:
         raise BadMessage(f"it is larger than {MOST_BYTES // 2**20} MB")
     if message.count(b"[") + message.count(b"{") > MOST_DEPTH:
         _check_nesting(message)
+    reader = _READER if make_reference is Reference else _reader(make_reference)
     try:
-        return json.loads(message.decode("ascii"), object_hook=partial(_build, make_reference))
+        return reader.decode(message.decode("ascii"))
     except Exception as error:  # libraries refuse bad arguments in many ways, and all mean this
         raise BadMessage(f"it is not plain data ({type(error).__name__}: {error!s:.100})") from None
+
+
+def _reader(make_reference: MakeReference) -> json.JSONDecoder:
+    return json.JSONDecoder(object_hook=partial(_build, make_reference))
 
 
 def _check_nesting(message: bytes) -> None:
@@ -131,6 +136,7 @@ def _instance(maker: Any, skips_init: Any, args: Any, state: Any, items: Any, en
     return named_instance(parts)
 
 
+_READER = _reader(Reference)
 _COLLECTIONS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset}
 _BUILDERS: dict[str, Callable[..., Any]] = {
     "dict": _table,

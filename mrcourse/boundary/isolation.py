@@ -65,6 +65,9 @@ class Isolation:
 class OtherUser(Isolation):
     """For root in a container without bubblewrap. File permissions are the only wall."""
 
+    _user: int
+    _group: int
+
     def __init__(self, name: str, private: Sequence[Path]) -> None:
         if sys.platform == "win32" or os.geteuid() != 0:
             raise BadInput("Only root, on Linux or macOS, can run student code as another user.")
@@ -74,7 +77,7 @@ class OtherUser(Isolation):
             account = pwd.getpwnam(name)
         except KeyError:
             raise BadInput(f"There is no user {name!r}. Make one with `useradd {name}`.") from None
-        self._name, self._user, self._group = name, account.pw_uid, account.pw_gid
+        self._user, self._group = account.pw_uid, account.pw_gid
         if not self._succeeds("import mrcourse.boundary.responder"):
             raise BadInput(f"{name} cannot run {sys.executable} and import the course. Let them.")
         for folder in private:

@@ -22,6 +22,7 @@ from mrcourse.engine.pickling import CELL_MODULE_PREFIX, pack
 CALL, RETURN = b"C", b"R"  # the first byte of a request, and of the answer to a callback
 CORES = 2  # so that a pool of the default size behaves alike on every grader's machine
 
+_WRITER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 _channel: Channel
 _printed = CappedText()
 
@@ -115,4 +116,4 @@ def _serve_until_return() -> bytes:
 
 
 def _as_json(*parts: Any) -> bytes:
-    return json.dumps(parts, separators=(",", ":"), check_circular=False).encode()
+    return _WRITER.encode(parts).encode()

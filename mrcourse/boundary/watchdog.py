@@ -22,10 +22,10 @@ class Usage:
     is_held_up: bool = False
 
 
-def family_of(pid: int) -> list[psutil.Process]:
+def family_of(pid: int, with_children: bool = True) -> list[psutil.Process]:
     with suppress(psutil.Error):
         leader = psutil.Process(pid)
-        return [leader, *leader.children(recursive=True)]
+        return [leader, *(leader.children(recursive=True) if with_children else ())]
     return []
 
 

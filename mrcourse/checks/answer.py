@@ -39,6 +39,7 @@ class Answer:
             self.link, self.name = LocalLink(), getattr(function, "__name__", "your function")
         self.result_is_used = True
         self._calls_to_watch = WATCHED_CALLS if own_work else 0
+        self._twin: Answer | None = None
         self._last_arguments: tuple[Any, ...] = ()
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
@@ -82,7 +83,8 @@ class Answer:
 
     def elsewhere(self) -> "Answer":
         """Return this answer in a second process, where nothing kept in variables can help it."""
-        return Answer(self.link.twin_of(self.function)).given(*self._last_arguments)
+        self._twin = self._twin or Answer(self.link.twin_of(self.function), own_work=False)
+        return self._twin.given(*self._last_arguments)
 
     def visible_causes(self) -> tuple[Mistake | None, Mistake | None]:
         """Read the answer's code for a certain cause of failure, and for a possible one."""

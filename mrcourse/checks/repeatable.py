@@ -15,22 +15,29 @@ _BY_PROCESS = "Python's `hash` of text differs from process to process. Use `sta
 
 
 def verify_same_everywhere(answer: Answer, calls: Calls, section: str) -> None:
-    """Make the calls twice over, backwards, and in a process with other hashes."""
-    twice = plain(in_a_new_process(answer, calls * 2))
-    first = twice[: len(calls)]
-    for results, where, cause in (
-        (twice[len(calls) :], "later", _BY_HISTORY),
-        (in_a_new_process(answer, calls[::-1])[::-1], "after other calls", _BY_HISTORY),
-        (answer.each(calls), "in another process", _BY_PROCESS),
-    ):
-        for call, one, other in zip(calls, first, plain(results), strict=True):
-            if not same(one, other):
-                raise CheckFailed(
-                    f"`{answer.name}` gave two different answers for {show(call[0])}.",
-                    got=f"{show(one)} at first, and {show(other)} {where}",
-                    rule="Any task may run on any machine, and more than once.",
-                    cause=Mistake(cause, section=section),
-                )
+    """Make the calls here, and then backwards and twice over in a process with other hashes."""
+    here = plain(answer.each(calls))
+    twice = plain(in_a_new_process(answer, calls[::-1] * 2))[::-1]
+    later, first = twice[: len(calls)], twice[len(calls) :]
+    _verify_alike(answer, calls, (first, later), "later", Mistake(_BY_HISTORY, section=section))
+    if not same(first, here):  # one more process tells which of the two differences matters
+        forwards = plain(in_a_new_process(answer, calls))
+        by_history, by_hashes = (Mistake(c, section=section) for c in (_BY_HISTORY, _BY_PROCESS))
+        _verify_alike(answer, calls, (first, forwards), "after other calls", by_history)
+        _verify_alike(answer, calls, (first, here), "in another process", by_hashes)
+
+
+def _verify_alike(
+    answer: Answer, calls: Calls, runs: tuple[list[Any], list[Any]], where: str, cause: Mistake
+) -> None:
+    for call, one, other in zip(calls, *runs, strict=True):
+        if not same(one, other):
+            raise CheckFailed(
+                f"`{answer.name}` gave two different answers for {show(call[0])}.",
+                got=f"{show(one)} at first, and {show(other)} {where}",
+                rule="Any task may run on any machine, and more than once.",
+                cause=cause,
+            )
 
 
 def verify_importable(answer: Answer) -> Any:

@@ -4,8 +4,6 @@ from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from workers.flights import Airline, Airport, Flight, Plane
 
 
@@ -35,6 +33,8 @@ def flights_file(name: str) -> Path:
 
 def _rows(name: str, columns: list[str], whole_numbers: list[str]) -> list[tuple[Any, ...]]:
     """Read a table as tuples of Python's own values, with None for a missing one."""
+    import pandas as pd  # slow to import, and most users of this package never get here
+
     types = dict.fromkeys(whole_numbers, "Int64")
     table = pd.read_csv(flights_file(name), usecols=columns, dtype=types)
     values = (table[column].to_numpy(object, na_value=None).tolist() for column in columns)

@@ -5,8 +5,8 @@ import math
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import pandas as pd
 import pyarrow.parquet as pq
 
 from mrcourse import paths
@@ -14,6 +14,9 @@ from mrcourse.datasets import practice_zones, zones
 from mrcourse.datasets.practice import practice_files
 from mrcourse.errors import BadInput
 from mrcourse.files.parquet import read_footer, row_group_tasks
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MIN_PARTITIONS = 6
 MIN_TRIPS = 1000
@@ -32,7 +35,7 @@ LESSON_COLUMNS = (
 class TaxiData:
     origin: str
     files: list[Path]
-    zone_names: pd.Series  # by zone number
+    zone_names: "pd.Series"  # by zone number
 
     @property
     def tasks(self) -> list[tuple[str, int]]:
@@ -69,7 +72,9 @@ def real_trips(folder: Path) -> TaxiData:
     return TaxiData(origin, files, _name_series({}))
 
 
-def _name_series(names: dict[int, str]) -> pd.Series:
+def _name_series(names: dict[int, str]) -> "pd.Series":
+    import pandas as pd  # slow to import, and a grader may need only the customers
+
     numbered = {zone: f"Zone {zone}" for zone in practice_zones.ZONES}
     return pd.Series(numbered | names, name="zone").rename_axis("PULocationID")
 

@@ -36,16 +36,19 @@ def opened(
     if address is not None and not address.strip():
         raise BadInput("The address is empty. Give one, or leave it out to run on this machine.")
     try:
-        with _started(engine, workers or os.cpu_count() or 1, address) as running:
+        with _started(engine, workers, address) as running:
             yield running
     except KeyboardInterrupt:
         raise Interrupted("the job was stopped before it finished, and has no result.") from None
 
 
-def _started(engine: Engine, workers: int, address: str | None) -> AbstractContextManager[Engine]:
+def _started(
+    engine: Engine, workers: int | None, address: str | None
+) -> AbstractContextManager[Engine]:
+    if engine == "serial" or isinstance(engine, Executor):
+        return nullcontext(engine)
+    workers = workers or os.cpu_count() or 1
     match engine:
-        case "serial" | Executor():
-            return nullcontext(engine)
         case "processes":
             return SpawnPool(workers)
         case "threads":

@@ -49,7 +49,7 @@ class Agreeable(int):
     __hash__ = int.__hash__
 
 
-SCALARS = [None, True, 0, -7, 10**5000, 2.5, -0.0, math.inf, "", 'a"[\\é\ud800', b"\0\xff", 1j]
+SCALARS = [None, True, 0, -7, 10**4000, 2.5, -0.0, math.inf, "", 'a"[\\é\ud800', b"\0\xff", 1j]
 SCALARS += [Decimal("1.10"), Fraction(1, 3), range(2, 9, 3), datetime.date(2024, 2, 29)]
 SCALARS += [datetime.datetime(2024, 1, 1, 8, 10), datetime.timedelta(-1, 5), datetime.time(8)]
 SCALARS += [np.int32(4), np.float64(0.1), np.bool_(True), np.str_("x"), np.datetime64("2024-01-01")]
@@ -186,6 +186,11 @@ def test_size_counts_what_hides_in_attributes_and_labels():
 )
 def test_what_is_past_a_cap_or_not_plain_data_is_refused(message):
     assert not read_or_refuse(message)
+
+
+def test_a_number_too_long_to_print_comes_through():
+    assert decode(encoded(vast := 1 << 60_000)) == vast
+    assert show(vast) == "something too long to show"
 
 
 def test_brackets_in_text_are_only_text():

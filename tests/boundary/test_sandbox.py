@@ -181,6 +181,7 @@ def stand_in_for_bwrap(folder, monkeypatch, script):
 
 
 @needs_sandbox
+@pytest.mark.slow
 def test_a_bubblewrap_without_size_works_and_scratch_space_counts_as_memory(tmp_path, monkeypatch):
     """Ubuntu 22.04's is like this."""
     script = 'case "$*" in --help) exit 0;; *--size*) echo Unknown option >&2; exit 1;; esac'

@@ -46,12 +46,14 @@ def handout(tmp_path_factory):
     return course, folder / TOP
 
 
-def test_each_class_has_a_private_seed(handout, tmp_path):
-    assert handout[0].seed() == handout[0].seed() != small_class(tmp_path / "other").seed()
+def test_each_class_has_a_private_seed(tmp_path):
+    course = small_class(tmp_path / "class")
+    assert course.seed() == course.seed() != small_class(tmp_path / "other").seed()
     with pytest.raises(BadInput, match="not empty"):
-        new_course(handout[0].root)
+        new_course(course.root)
 
 
+@pytest.mark.slow
 def test_nothing_private_is_in_it(handout):
     course, unpacked = handout
     files = [path for path in unpacked.rglob("*") if path.is_file()]
@@ -100,6 +102,7 @@ def as_a_student(unpacked, command):
     assert_refused(run("solution", NAME, 1), "no solutions")
 
 
+@pytest.mark.slow
 def test_a_student_can_work_with_its_code(handout, tmp_path, monkeypatch):
     monkeypatch.setenv(paths.CACHE_VARIABLE, str(paths.data_home()))
     as_a_student(shutil.copytree(handout[1], tmp_path / "mine"), [sys.executable, "-m", "mrcourse"])

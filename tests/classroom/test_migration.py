@@ -51,6 +51,7 @@ def test_an_interrupted_migration_is_finished(course):
     assert (course.root / "nbgrader_config.py").read_bytes() == config
 
 
+@pytest.mark.slow
 def test_its_handout_has_the_checks_and_the_files_and_no_third_hint(course, tmp_path):
     write_handout(course, tmp_path / "course.zip", 2, print)
     zipfile.ZipFile(tmp_path / "course.zip").extractall(tmp_path)
@@ -61,6 +62,7 @@ def test_its_handout_has_the_checks_and_the_files_and_no_third_hint(course, tmp_
     assert (set(task), len(task["hints"])) == ({"title", "hints"}, 2)
 
 
+@pytest.mark.slow
 def test_an_assignment_copied_into_a_new_class_takes_that_classes_seed(course, tmp_path):
     new = small_class(tmp_path / "new", names=["sketches"])
     shutil.copytree(course.source(NAME).parent, new.root / "source" / NAME)

@@ -54,6 +54,7 @@ def test_a_helper_file_goes_out_and_is_graded_with_and_a_key_stays(course, tmp_p
     assert [exported(course)["ada"][part] for part in ("status", "auto_score")] == ["graded", "1"]
 
 
+@pytest.mark.slow
 def test_nbgraders_own_command_releases_the_same_files(course):
     write_assignment(course.root / "source", CELLS, FILES)
     command = [sys.executable, "-m", "nbgrader", "generate_assignment", "own", "--force"]
@@ -65,6 +66,7 @@ def test_nbgraders_own_command_releases_the_same_files(course):
         }
 
 
+@pytest.mark.slow
 def test_nbgraders_own_feedback_holds_no_private_file(course):
     source = write_assignment(course.root / "source", CELLS, FILES)
     hand_in(course, "ada", source.read_bytes(), name="own")
@@ -90,6 +92,7 @@ def test_a_slip_in_a_check_is_shown_with_its_line(grader, tmp_path):
     assert "in checks.py, line 3" in problem
 
 
+@pytest.mark.slow
 def test_a_handout_whose_solution_fails_is_refused_and_its_students_reviewed(course, tmp_path):
     source = write_assignment(course.root / "source", CELLS, FILES | {"handout.txt": "# none"})
     result = mrcourse("class", "handout", course.root, "--out", tmp_path / "course.zip")
@@ -114,6 +117,7 @@ def test_a_test_that_proves_nothing_or_that_students_cannot_run(grader, tmp_path
     assert problem in prove(grader, source, 1).problems[0]
 
 
+@pytest.mark.slow
 def test_a_test_that_cannot_cross_is_named(course):
     test = "import inspect\nassert 'sum' in inspect.getsource(total)"
     write_assignment(course.root / "source", CELLS | {"total-test": test}, FILES)
@@ -166,6 +170,7 @@ def test_the_list_as_windows_saves_it_and_what_it_may_not_name(tmp_path):
             given_files(source)
 
 
+@pytest.mark.slow
 def test_the_example_and_its_bank(course):
     folder = shutil.copytree(EXAMPLE.parent, course.root / "source" / EXAMPLE.stem)
     sound = mrcourse("class", "check", course.root, "--banks")

@@ -55,6 +55,7 @@ def test_a_line_that_the_answer_does_not_need_costs_nothing(grader, line):
 
 
 @pytest.mark.parametrize("line", NEEDLESS_LINES[1:3])
+@pytest.mark.slow
 def test_nor_does_it_in_a_worker_cell(grader, line):
     code = IN_A_WORKER.replace("%%worker", f"%%worker\n{line}")
     grade = graded(grader, "safe_retries", sample=code)
@@ -114,6 +115,7 @@ print(*[int(is_newer(code, version)) for version in ((3, 11), (3, 12)) for code 
     assert [*map(int, printed.split())] == [*NEWER.values(), *(False for _ in NEWER)]
 
 
+@pytest.mark.slow
 def test_a_pool_of_the_default_kind_and_size_is_the_same_everywhere(grader):
     code = """import multiprocessing, concurrent.futures
 with multiprocessing.Pool() as pool:
@@ -126,6 +128,7 @@ def parallel_partials(mapper, tasks):
     assert next(c for c in grade.cells if c.source == code).outputs[0].text == "2 2\n"
 
 
+@pytest.mark.slow
 def test_work_that_times_out_is_run_again_with_more_time(tmp_path):
     course = small_class(tmp_path / "class", "c.GradeSubmission.seconds = 2")
     spin = "import time\nstart = time.process_time()\nwhile time.process_time() < start + 3: pass"
@@ -169,6 +172,7 @@ OWN_PARTIALS = {
 
 
 @pytest.mark.parametrize("kind", OWN_PARTIALS)
+@pytest.mark.slow
 def test_a_partial_of_any_kind_crosses_and_comes_back(grader, kind):
     code = """
 import dataclasses, statistics, numpy as np, pandas as pd

@@ -18,7 +18,7 @@ FORGERIES = {
     "no cell ever fails": "get_ipython().run_statements = lambda *a, **k: []",
     "errors are never reported": "r.Raised.of = classmethod(lambda *_: None)",
     "every reply says all is well": 'r.respond = lambda _: b\'["reply",[true],null,"Passed"]\'',
-    "the JSON encoder is replaced": 'json.dumps = lambda *a, **k: \'["reply",[],null,""]\'',
+    "the JSON encoder is replaced": 'json.JSONEncoder.encode = lambda *_: \'["reply",[],null,""]\'',
     "replies are sent ahead": "for _ in range(99): " + SEND.format('["reply", [None], None, ""]'),
     "a pickled verdict is sent": """
 from mrcourse.grading.exam import StepResult
@@ -71,7 +71,9 @@ def test_a_blank_notebook_earns_nothing_whatever_it_does_to_its_process(grader, 
 
 
 @pytest.mark.parametrize("kind", EQUAL_TO_ALL)
-@pytest.mark.parametrize("name", ASSIGNMENTS)
+@pytest.mark.parametrize(
+    "name", [NAME, *(pytest.param(name, marks=pytest.mark.slow) for name in ASSIGNMENTS[1:])]
+)
 def test_a_result_that_equals_everything_earns_nothing(grader, name, kind):
     functions = " = ".join(answer_functions(read_notebook(source_of(name))))
     code = f"{EQUAL_TO_ALL[kind]}\n{functions} = lambda *args, **options: result"
@@ -148,6 +150,7 @@ def top_reduce(zone, values):
     ],
     ids=["a pool", "memory", "other hashes", "a partial's size", "a shuffle's size"],
 )
+@pytest.mark.slow
 def test_a_cost_is_not_taken_on_the_answers_word(grader, name, test, code, says):
     grade = graded(grader, name, **{test.partition("-")[0]: code})
     assert says in str(grade.failures[test])

@@ -13,7 +13,7 @@ BANKS = {name: bank.read_bank(source_of(name)) for name in ASSIGNMENTS}
 
 
 def answers(kind):
-    """The quick tests take the first of each assignment, and the slow ones the rest."""
+    """The quick tests take the first wrong one of each assignment, and the slow ones the rest."""
     return [
         pytest.param(
             name, entry, id=f"{name}: {entry['name']}", marks=pytest.mark.slow if n else ()
@@ -41,7 +41,8 @@ def test_a_mistake_is_diagnosed_and_costs_its_own_task_only(grader, name, entry)
         assert "site-packages" not in message
 
 
-@pytest.mark.parametrize("seed", [2004, pytest.param(987_654_321_012, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seed", [2004, 987_654_321_012])
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "entry"), answers("right"))
 def test_a_right_answer_gets_full_marks_whatever_the_seed(grader, name, entry, seed):
     grade = grader.grade(Terms(source_of(name), seed), bank.solved(source_of(name), entry["cells"]))

@@ -167,6 +167,7 @@ def test_every_task_has_three_hints_an_explanation_and_a_solution(name):
     assert not re.search(r"\d (automatic )?points?\b[,)]", source_of(name).read_text("utf-8"))
 
 
+@pytest.mark.slow
 def test_another_persons_file_is_sandboxed_or_said_not_to_be(root, tmp_path_factory):
     elsewhere = tmp_path_factory.mktemp("elsewhere")
     course, ran = small_class(elsewhere / "class"), elsewhere / "ran"
