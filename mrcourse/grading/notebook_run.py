@@ -20,6 +20,10 @@ TIMEOUTS_IN_ALL = 20  # a whole notebook may take this many times a cell's limit
 MOST_STARTS = 40
 
 
+class DidNotStart(CourseError):
+    """This is our fault, and must never become a learner's zero."""
+
+
 @dataclass
 class LearnerCell:
     code: str
@@ -142,8 +146,8 @@ class NotebookRun:
             problem: object = self._link.call(student_process.start_shell, [()]).raised
         except Stopped as stopped:
             problem = stopped.message
-        if problem:  # our fault, which must never become a learner's zero
-            raise CourseError(f"The grading process did not start: {problem}")
+        if problem:
+            raise DidNotStart(f"The grading process did not start: {problem}")
         self._link.child.allow(self._launcher.limits.seconds)
 
 

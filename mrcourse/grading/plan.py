@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from nbformat import NotebookNode
 
-from mrcourse.grading.exam import Step
+from mrcourse.grading.exam import Kind, Step
 from mrcourse.grading.names import Names, names_in
 from mrcourse.notebook_files import grade_id, is_answer, is_test
 
@@ -22,8 +22,13 @@ Plan = list[tuple[Step, NotebookNode | None]]  # with the cell that shows each s
 def plan(source: NotebookNode, cells: list[NotebookNode]) -> Plan:
     """`cells` is the assembled notebook. A test's own code always comes from the source."""
     steps = list(_steps(source, cells))
-    skipped = _needless_demos([step for step, _ in steps])
-    steps = [(step, cell) for step, cell in steps if step.name not in skipped]
+    for_tests = _needed_demos([step for step, _ in steps if step.kind != "learner"])
+    for_anyone = _needed_demos([step for step, _ in steps])
+    steps = [
+        (replace(step, kind="learner") if step.name in for_anyone - for_tests else step, cell)
+        for step, cell in steps
+        if not is_demo(step) or step.name in for_anyone | for_tests
+    ]
     words = Counter(word for step, _ in steps for word in re.findall(r"\w+", step.code))
     steps = [(_without_needless_imports(step, words), cell) for step, cell in steps]
     answers = _answer_names(source, [step for step, _ in steps])
@@ -44,8 +49,8 @@ def _steps(
         if is_test(cell):
             yield Step("test", _SEEDED_REPEAT.sub("", cell.source), name), cell
         elif cell.cell_type == "code":
-            kind = "course" if name and not is_answer(cell) else "learner"
-            yield Step(kind, cell.source, name), cell  # type: ignore[arg-type]
+            kind: Kind = "course" if name and not is_answer(cell) else "learner"
+            yield Step(kind, cell.source, name), cell
 
 
 def _trusted_code_before(source: NotebookNode) -> dict[str, list[str]]:
@@ -61,16 +66,15 @@ def _trusted_code_before(source: NotebookNode) -> dict[str, list[str]]:
     return before
 
 
-def _needless_demos(steps: list[Step]) -> set[str]:
-    """Demonstrations are slow and carry no points, so one runs only if its names are needed."""
+def _needed_demos(steps: list[Step]) -> set[str]:
+    """Demonstrations are slow and carry no points, so one runs only where its names are needed."""
     others = _together(names_in(step.code) for step in steps if not is_demo(step))
-    needed, needless = set(others.unknown), set()
+    wanted, needed = set(others.unknown), set()
     for demo in reversed([step for step in steps if is_demo(step)]):
-        if needed & (names := names_in(demo.code)).bound:
-            needed |= names.unknown - others.bound
-        else:
-            needless.add(demo.name)
-    return needless
+        if wanted & (names := names_in(demo.code)).bound:
+            wanted |= names.unknown - others.bound
+            needed.add(demo.name)
+    return needed
 
 
 def _without_needless_imports(step: Step, words: Counter[str]) -> Step:

@@ -16,7 +16,7 @@ from mrcourse.checks import CheckFailed, assignments
 from mrcourse.finding import Finding
 from mrcourse.grading import student_process
 from mrcourse.grading.exam import Exam, Step, StepResult
-from mrcourse.grading.notebook_run import LearnerCell, NotebookRun
+from mrcourse.grading.notebook_run import DidNotStart, LearnerCell, NotebookRun
 from mrcourse.grading.shell import shell
 
 MOST_LINES = 40  # of a finding's input
@@ -68,7 +68,7 @@ def _judge(step: Step, run: NotebookRun) -> tuple[Finding | None, list[Raised]]:
     try:
         _bind_answers(step, run)
         shell().run_test(step.code)
-    except Stopped:
+    except (Stopped, DidNotStart):
         raise
     except CheckFailed as failure:
         return failure.finding, run.errors_in_test()

@@ -15,16 +15,22 @@ import psutil
 import pytest
 
 from mrcourse import paths
+from mrcourse.boundary.sandbox import Sandbox
+from mrcourse.errors import CourseError
 from mrcourse.grading import bank
-from mrcourse.grading.grader import Terms
+from mrcourse.grading.assembly import assemble
+from mrcourse.grading.grader import Grader, Terms
+from mrcourse.grading.plan import plan
+from mrcourse.notebook_files import read_notebook
 from mrcourse.study.guides import source_of
-from tests.helpers.assignments import graded
+from tests.helpers.assignments import graded, write_assignment
 from tests.helpers.classes import (
     HAS_SANDBOX,
     NAME,
     exported,
     grade_all,
     hand_in,
+    needs_sandbox,
     notebook,
     small_class,
 )
@@ -187,3 +193,18 @@ def median_finish(whole): return statistics.median(rows_of(whole))
 def median_claim(): return Claim("C", ([[1], [9]], [[1, 1], [9]]))
 """.format(*OWN_PARTIALS[kind])
     assert graded(grader, "combinable_statistics", median_distance=code).failures == {}
+
+
+def test_a_demonstration_that_an_answer_uses_runs_in_the_students_process_alone():
+    source = source_of(NAME)
+    cells = bank.solved(source, {"price": "print(index)"})
+    steps = plan(read_notebook(source), assemble(read_notebook(source), cells).cells)
+    assert [(s.name, s.kind) for s, _ in steps if "demo" in s.name] == [("index-demo", "learner")]
+
+
+@needs_sandbox
+def test_a_process_that_cannot_start_is_an_error_and_not_a_zero(tmp_path):
+    source = write_assignment(tmp_path, {"f-answer": "f = 1", "f-test": "f"})
+    (sandbox := Sandbox())._start = ["false"]
+    with Grader(sandbox) as grader, pytest.raises(CourseError, match="did not start"):
+        graded(grader, source)
