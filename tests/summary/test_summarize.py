@@ -10,8 +10,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from mrcourse.engine import SpawnPool
 from mrcourse.errors import BadInput, CourseError
@@ -23,7 +21,6 @@ from tests.helpers.support import assert_refused, mrcourse
 
 NAN = math.nan
 LOADED_MODULES = "list(__import__('sys').modules)"
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 
 
 @pytest.fixture
@@ -50,16 +47,32 @@ def total_of(partitions, value_type):
     return finish(whole)[0].sum
 
 
-@seeded
-@given(st.lists(st.lists(st.floats(-1e300, 1e300), min_size=1, max_size=8), min_size=1, max_size=4))
-def test_float_sums_equal_fsum_on_any_split(partitions):
-    assert total_of(partitions, pa.float64()) == math.fsum(itertools.chain(*partitions))
+def random_splits(draw):
+    """Yield partitions in which values often repeat or cancel."""
+    rng = random.Random(0)
+    for _ in range(300):
+        few = [draw(rng) for _ in range(rng.randint(1, 6))]
+        few += [-value for value in few if value != -(2**63)]
+        yield [rng.choices(few, k=rng.randint(1, 8)) for _ in range(rng.randint(1, 4))]
 
 
-@seeded
-@given(st.lists(st.lists(st.integers(-(2**63), 2**63 - 1), min_size=1), min_size=1, max_size=4))
-def test_integer_sums_are_exact_on_any_split(partitions):
-    assert total_of(partitions, pa.int64()) == sum(itertools.chain(*partitions))
+def any_float(rng):
+    edge = rng.choice([0.0, 5e-324, 2.2250738585072014e-308, 0.1, 1.0, 2.0**53, 1e300])
+    return rng.choice([edge, math.ldexp(rng.random(), rng.randint(-1074, 996)), rng.uniform(0, 99)])
+
+
+def any_integer(rng):
+    return rng.choice([-(2**63), 2**63 - 1, 2**53 + 1, rng.getrandbits(rng.randint(1, 63))])
+
+
+def test_float_sums_equal_fsum_on_any_split():
+    for partitions in random_splits(any_float):
+        assert total_of(partitions, pa.float64()) == math.fsum(itertools.chain(*partitions))
+
+
+def test_integer_sums_are_exact_on_any_split():
+    for partitions in random_splits(any_integer):
+        assert total_of(partitions, pa.int64()) == sum(itertools.chain(*partitions))
 
 
 def test_fsum_per_partition_would_not_do():
