@@ -29,7 +29,7 @@ def say(message: str) -> None:
 
 
 def wanted_state() -> str:
-    """Changes when the dependencies change or the folder moves."""
+    """Return a digest that changes when the dependencies change or the folder moves."""
     return hashlib.sha256(os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
 
 

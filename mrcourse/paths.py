@@ -28,7 +28,7 @@ GRADING_VARIABLE = "MRCOURSE_GRADING"  # set while a notebook is being graded
 
 
 def data_home() -> Path:
-    """The folder for generated and downloaded files."""
+    """Return the folder for generated and downloaded files."""
     if chosen := os.environ.get(CACHE_VARIABLE):
         return Path(chosen).expanduser().resolve()
     return ROOT / "data" if IN_CHECKOUT else Path.home() / ".cache" / "mrcourse"
@@ -54,18 +54,18 @@ def code_files() -> list[Path]:
 
 
 def exercise_sources(parent: Path = EXERCISES) -> list[Path]:
-    """In the order in which the course reaches them."""
+    """List the assignments in the order in which the course reaches them."""
     candidates = (folder / f"{folder.name}.ipynb" for folder in sorted(parent.iterdir()))
     return sorted(filter(Path.is_file, candidates), key=lesson_before)
 
 
 def lesson_before(source: Path) -> str:
-    """The number of the lesson that an assignment follows. An instructor's own come last."""
+    """Return the number of the lesson that an assignment follows. An instructor's own come last."""
     return our_metadata(source).get("after") or lessons()[-1].name[:2]
 
 
 def is_released(source: Path) -> bool:
-    """In a class handout, an assignment's source has already lost its solutions."""
+    """Is this a handout's source, which has already lost its solutions?"""
     return our_metadata(source).get("released", False)
 
 

@@ -14,7 +14,6 @@ from typing import Any
 from mrcourse import paths
 from mrcourse.boundary.channel import PARENT_VARIABLE
 from mrcourse.boundary.child import Child, Command, Limits
-from mrcourse.boundary.responder import CORES
 from mrcourse.errors import BadInput
 
 # One thread a library, so that graders side by side do not slow each other down, and one order
@@ -24,7 +23,7 @@ SETTINGS = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "PIP_NO_INDEX": "1",
-    "PYTHON_CPU_COUNT": str(CORES),
+    "PYTHON_CPU_COUNT": "2",  # so that a pool of the default size is alike on every machine
     "PYTHONHASHSEED": "0",
     paths.GRADING_VARIABLE: "1",
 }

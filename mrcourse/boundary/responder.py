@@ -20,7 +20,6 @@ from mrcourse.capped_text import CappedText
 from mrcourse.engine.pickling import CELL_MODULE_PREFIX, pack
 
 CALL, RETURN = b"C", b"R"  # the first byte of a request, and of the answer to a callback
-CORES = 2  # so that a pool of the default size behaves alike on every grader's machine
 
 _WRITER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 _channel: Channel
@@ -77,8 +76,9 @@ def serve() -> None:
     sys.stdout = sys.stderr = _printed
     sys.path.insert(0, str(Path.cwd()))  # as in Jupyter, so that helper files can be imported
     warnings.showwarning = show_warning
-    # Python 3.13 reads PYTHON_CPU_COUNT. Before it, the pools ask this function.
-    os.cpu_count = lambda: CORES
+    # From Python 3.13, pools obey this variable by themselves. Before that they ask this function.
+    cores = int(os.environ["PYTHON_CPU_COUNT"])
+    os.cpu_count = lambda: cores
     with suppress(EOFError):
         _serve_until_return()
     os._exit(0)

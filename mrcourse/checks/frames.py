@@ -35,7 +35,7 @@ def read_zone_frame(frame: Any, columns: Sequence[str], returned_by: str) -> Tab
 
 
 def zone_frame(table: Mapping[Any, Mapping[str, Any]], types: Mapping[str, str]) -> pd.DataFrame:
-    """The other way: a frame to hand to the learner's function."""
+    """Build a frame to hand to the learner's function."""
     index = pd.Index(list(table), name=ZONE, dtype="float64" if None in table else "int64")
     columns = {
         name: pd.Series([row[name] for row in table.values()], index=index, dtype=dtype)

@@ -55,12 +55,12 @@ class Split(Sequence[Any]):
         return self.merged(names, lambda left, right: f"merge({left}, {right})")
 
     def is_no_harder_than(self, other: "Split") -> bool:
-        """No more partitions, and no empty one unless the other has one too."""
+        """Has it no more partitions, and no empty one unless the other has one too?"""
         fewer = len(self.partitions) <= len(other.partitions)
         return fewer and self.has_empty_partition <= other.has_empty_partition
 
     def simpler(self) -> Iterator["Split"]:
-        """Cases with one complication fewer, the boldest first."""
+        """Yield cases with one complication fewer, the boldest first."""
         if len(self.partitions) > 1:
             yield Split([self.rows])
         if self.arrival:
@@ -77,7 +77,7 @@ class Split(Sequence[Any]):
 
 
 def varied_splits(rows: Sequence[Any], count: int, seed: int, most: int = 4) -> Iterator[Split]:
-    """Cases of up to `most` partitions, plain ones first, the same for the same seed."""
+    """Yield cases of up to `most` partitions, plain ones first, the same for the same seed."""
     rng = random.Random(seed)
     for number in range(count):
         # Drawing from a few rows makes repeats, absent keys and all-negative data common.
@@ -99,7 +99,7 @@ def case_heading(legend: str) -> str:
 
 
 def describe_split(split: Split, legend: str, *, partitioned: bool = True) -> list[str]:
-    """The partitions, one a line if they fit."""
+    """List the partitions, one a line if they fit."""
     lines = [case_heading(legend)]
     for index, rows in enumerate(split.partitions):
         shown = [show(row) for row in rows]

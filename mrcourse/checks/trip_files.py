@@ -55,6 +55,6 @@ def _trips(rows: list[dict[str, Any]]) -> pa.Table:
 
 @functools.cache
 def _ordinary_trip() -> pa.Table:
-    """One trip with every column of the practice data."""
+    """Make one trip with every column of the practice data."""
     trip = generate_month(1, 20).drop_null().slice(0, 1)
     return trip.set_column(trip.schema.get_field_index("fare_amount"), "fare_amount", [[FARE]])

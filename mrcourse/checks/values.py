@@ -87,7 +87,7 @@ def is_missing(value: Any) -> bool:
 
 
 def same(expected: Any, actual: Any) -> bool:
-    """Equal plain values, apart from rounding in floats, list or tuple, and None or NaN."""
+    """Are two plain values equal, apart from rounding, list or tuple, and None or NaN?"""
     if expected == actual:
         return True
     if is_missing(expected) or is_missing(actual):
@@ -114,7 +114,7 @@ def differing_keys(expected: dict[Any, Any], actual: dict[Any, Any]) -> list[Any
 
 
 def contrast(expected: Any, actual: Any) -> tuple[str, str]:
-    """Both values as text. Of two tables, only the first keys on which they differ."""
+    """Show both values. Of two tables, show only the first keys on which they differ."""
     if not (isinstance(expected, dict) and isinstance(actual, dict)):
         alike = is_number(expected) and is_number(actual) and math.isclose(expected, actual)
         return (repr(expected), repr(actual)) if alike else (show(expected), show(actual))

@@ -67,7 +67,7 @@ class Choice:
 def choose(
     files: Iterable[HandedIn], assignment: str, sources: Mapping[str, NotebookNode]
 ) -> Choice:
-    """The latest attempt, even if it is unreadable: an older one is not what they meant."""
+    """Choose the latest attempt, even if it is unreadable: an older one is not what they meant."""
     choice = Choice()
     attempts: list[tuple[HandedIn, list[Cell] | Unreadable]] = []
     for file in files:
@@ -120,7 +120,7 @@ def _gaps(cells: list[Cell] | Unreadable) -> float:
 
 
 def files_in(folder: Path) -> list[HandedIn]:
-    """Everything under a folder. No link is followed."""
+    """List everything under a folder, and follow no link."""
     found, waiting = [], [folder]
     while waiting:
         path = waiting.pop()
@@ -138,7 +138,7 @@ def files_in(folder: Path) -> list[HandedIn]:
 def _as_attempt(
     file: HandedIn, assignment: str, sources: Mapping[str, NotebookNode]
 ) -> list[Cell] | Unreadable | str:
-    """Its cells, or why they cannot be read, or why it is no attempt at this assignment."""
+    """Return its cells, or why they cannot be read, or why it is no attempt at this assignment."""
     if file.is_clutter:
         return "a hidden or helper file"
     name = file.path.name

@@ -20,7 +20,7 @@ Say = Callable[[str], None]
 
 
 def collect(course: Course, assignment: str, download: Path, roster: Path | None, say: Say) -> int:
-    """Returns the number of files that could be given to no student."""
+    """File a download, and return the number of files that could be given to no student."""
     course.source(assignment)
     sources = {name: read_notebook(path) for name, path in course.sources().items()}
     students = read_roster(roster) if roster else []

@@ -58,7 +58,7 @@ def opened(download: Path) -> Iterator[list[HandedIn]]:
 def by_sender(
     files: list[HandedIn], assignment: str
 ) -> tuple[dict[Sender, list[HandedIn]], list[HandedIn]]:
-    """Each sender's files, and the files of nobody that we can name."""
+    """Return each sender's files, and the files of nobody that we can name."""
     real = [file.path.parts for file in files if not file.is_clutter and not file.refusal]
     wrapped = _has_wrapper(real, assignment)
     groups: dict[Sender, list[HandedIn]] = defaultdict(list)

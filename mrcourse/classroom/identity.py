@@ -33,7 +33,7 @@ class Identities:
     def identify(
         self, sender: Sender, by_moodle_id: dict[str, str], has_roster: bool
     ) -> tuple[str, list[str]]:
-        """The student's id, and any reason about it. A new student is added to the gradebook."""
+        """Return the student's id, and any reasons for a review. Add a new one to the gradebook."""
         number, review_reasons = sender.moodle_id or "", []
         named = self._by_name(sender)
         is_shared = len(named) > 1 or sender.name in self._shared_names

@@ -119,7 +119,7 @@ class Marker:
 
 
 def _learners_text(cells: list[NotebookNode]) -> dict[str, str]:
-    """Each task's answer, with the cells that the learner added to that task."""
+    """Return each task's answer, with the cells that the learner added to that task."""
     texts: dict[str, str] = defaultdict(str)
     task = ""
     for cell in cells:

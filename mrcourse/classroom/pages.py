@@ -73,7 +73,7 @@ def write_pages(course: Course) -> Counter[str]:
 
 
 def _cells_to_show(course: Course, row: GradeRow) -> list[dict[str, Any]]:
-    """The student's own cells and the tests' verdicts, but never the source of a test."""
+    """List the student's own cells and the tests' verdicts, but never the source of a test."""
     if row.problem:
         return []
     copy = course.notebook("autograded", row.student, row.assignment)

@@ -41,7 +41,7 @@ def read_roster(path: Path) -> list[Row]:
 
 
 def enrol(book: Gradebook, roster: list[Row]) -> dict[str, str]:
-    """Returns the students by their Moodle numbers, where the roster has those.
+    """Enrol the roster's students, and return them by their Moodle numbers if it has those.
 
     Someone who was collected before there was a roster keeps the id that they were given then.
     """

@@ -9,7 +9,7 @@ from mrcourse.grading.submission import Unreadable
 
 
 def time_among(files: Iterable[HandedIn], review_reasons: list[str]) -> datetime | None:
-    """The time in timestamp.txt, in UTC. nbgrader's own reader takes -0800 for 800 seconds."""
+    """Read timestamp.txt, as UTC. nbgrader's own reader takes -0800 for 800 seconds."""
     for file in files:
         if file.path.name == TIMESTAMP and not file.upload:
             try:

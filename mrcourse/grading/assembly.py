@@ -18,11 +18,13 @@ class Assembly:
 
 
 def assemble(source: NotebookNode, submitted: list[Cell]) -> Assembly:
-    """The source's cells in the source's order, so a test that was edited, moved or deleted still
-    runs as written. A cell that the learner added stays behind the course cell that it followed.
+    """Take the source's cells in the source's order, with the learner's answers.
+
+    So a test that was edited, moved or deleted still runs as written. A cell that the learner added
+    stays behind the course cell that it followed.
     """
     originals = {name: cell for cell in source.cells if (name := grade_id(cell))}
-    answers, added = _sorted_out(submitted, originals)
+    answers, added = _answers_and_added_cells(submitted, originals)
     cells = list(added[None])
     for name, original in originals.items():
         text = answers.get(name, "") if is_answer(original) else original.source
@@ -33,10 +35,10 @@ def assemble(source: NotebookNode, submitted: list[Cell]) -> Assembly:
     return Assembly(_set_up_first(cells), not_found)
 
 
-def _sorted_out(
+def _answers_and_added_cells(
     submitted: list[Cell], originals: dict[str, NotebookNode]
 ) -> tuple[dict[str, str], dict[str | None, list[NotebookNode]]]:
-    """The learner's answers by id, and their other cells by the id of the cell before them."""
+    """Return the learner's answers by id, and their other cells by the id of the cell before."""
     by_text = {visible_part(c.source): name for name, c in originals.items() if not is_answer(c)}
     answers: dict[str, str] = {}
     added: dict[str | None, list[NotebookNode]] = defaultdict(list)
@@ -64,7 +66,7 @@ def _adds_something(cell: Cell, original: NotebookNode | None, is_first: bool) -
 
 
 def _set_up_first(cells: list[NotebookNode]) -> list[NotebookNode]:
-    """No code of the learner's runs before the course's own first cell."""
+    """Move code that the learner put above the set-up cell below it, where its imports are."""
     first = next((c for c in cells if c.cell_type == "code" and grade_id(c)), None)
     if first is None or is_answer(first) or first.metadata.nbgrader.get("grade"):
         return cells

@@ -58,7 +58,7 @@ def too_large() -> Unreadable:
 
 
 def recognise(cells: list[Cell], file_name: str, sources: Mapping[str, NotebookNode]) -> str | None:
-    """By the ids of its cells, or else by the functions that it defines, or else by its name."""
+    """Name its assignment by its cells' ids, or else its functions, or else its file name."""
     ids = {name: set(map(grade_id, source.cells)) for name, source in sources.items()}
     theirs = {cell.name for cell in cells if cell.name}
     shares = {

@@ -12,7 +12,7 @@ def default_workspace() -> Path:
 
 
 def find_workspace(named: Path | None = None) -> Path:
-    """The workspace that was named, or that we are in, or else the default one."""
+    """Find the workspace that was named, or that we are in, or else the default one."""
     places = [named] if named else [Path.cwd(), *Path.cwd().parents, default_workspace()]
     for place in places:
         if WorkspaceRecord.exists(place):

@@ -34,7 +34,7 @@ def forget(root: Path, assignment: str) -> None:
 
 
 def overview(root: Path) -> str:
-    """Lessons and assignments, in the order in which to take them."""
+    """List lessons and assignments, in the order in which to take them."""
     lines = []
     follows = {source: paths.lesson_before(source) for source in paths.exercise_sources()}
     for lesson in paths.lessons():

@@ -9,7 +9,7 @@ from mrcourse.study.location import exercise_path
 
 
 def student_files() -> Iterator[tuple[str, bytes]]:
-    """Each file's path within a workspace, and its content."""
+    """Yield each file's path within a workspace, and its content."""
     yield from lesson_files()
     for source in paths.exercise_sources():
         for name, content in released(source).items():

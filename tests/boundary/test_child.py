@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from mrcourse.boundary import child
+from mrcourse.boundary import child, isolation
 from mrcourse.boundary.child import Limits, Stopped
 from mrcourse.boundary.isolation import Launcher
 from mrcourse.boundary.link import RESPONDER, Lent, ProcessLink
@@ -26,7 +26,6 @@ def link(request, monkeypatch):
 def test_calls_go_in_one_batch_and_stop_at_an_error(link):
     results, raised = link.call(divmod, [(7, 2), (1, 0), (9, 3)])
     assert (results, raised.kind) == ([(3, 1)], "ZeroDivisionError")
-    assert link.call(os.cpu_count, [()]).results
 
 
 def test_only_public_methods_of_what_was_lent_can_be_called(link):
@@ -55,6 +54,16 @@ def test_a_process_that_hangs_or_dies_is_stopped(link, call, kind):
 def test_a_vast_result_is_an_error_and_the_process_lives_on(link):
     assert "over 16 MB" in link.call(bytes, [(20 * 2**20,)]).raised.message
     assert link.call(len, [("ab",)]).results == [2]
+
+
+def test_pools_of_the_default_size_obey_the_cap(monkeypatch):
+    monkeypatch.setitem(isolation.SETTINGS, "PYTHON_CPU_COUNT", str(cores := os.cpu_count() + 1))
+    sizes = (
+        "len(__import__('multiprocessing.pool').pool.ThreadPool()._pool)",
+        "__import__('concurrent.futures').futures.ProcessPoolExecutor()._max_workers",
+    )
+    with ProcessLink(Launcher(), RESPONDER) as link:
+        assert link.call(eval, [(size, {}) for size in sizes]).results == [cores, cores]
 
 
 def test_work_and_sleep_are_charged_and_being_held_up_hardly():

@@ -177,7 +177,7 @@ def _sizes_on_distinct_values(aggregate: Aggregate, statistic: Statistic) -> lis
 
 
 def _partial_size(aggregate: Aggregate, rows: list[Any]) -> int:
-    """Bytes to send, as a pickle. A small partial counts only if it is also right."""
+    """Measure the partial as a pickle. A small partial counts only if it is also right."""
     pieces = len(rows) // 100  # more rows mean more merges too, which must not add to the size
     [whole] = aggregate.wholes(Split([rows[start::pieces] for start in range(pieces)]))
     size = pickled_size(whole, "partial")

@@ -79,7 +79,7 @@ def _speeds(
     hour: Callable[[Trip], int] = lambda trip: trip.pickup.hour,
     speed: Callable[[list[Trip]], float] = _overall_speed,
 ) -> dict[tuple[int, int], float]:
-    """The serial definition. Other arguments than the defaults make the usual mistakes."""
+    """Compute it serially. Other arguments than the defaults make the usual mistakes."""
     groups = defaultdict(list)
     for trip in filter(keep, map(Trip._make, rows)):
         groups[trip.zone, hour(trip)].append(trip)
@@ -185,7 +185,7 @@ def _read_speeds(result: Any, name: str) -> Any:
 
 
 def _from_each_partitions_means(split: Split) -> dict[Any, float]:
-    """As if `.mean()` stood in the map: every partition counts as one average trip."""
+    """Act as if `.mean()` stood in the map: every partition counts as one average trip."""
     average_trips = []
     for rows in split.partitions:
         groups = defaultdict(list)

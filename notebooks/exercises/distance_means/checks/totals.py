@@ -35,7 +35,7 @@ THRESHOLD_TOO_EARLY = Mistake(
 
 
 def _totals(trips: Iterable[tuple[int, float | None]]) -> Table:
-    """The serial definition."""
+    """Compute the result serially."""
     table: Table = {}
     for zone, miles in trips:
         if miles is not None:

@@ -41,7 +41,7 @@ def _customers(rows: Sequence[Any]) -> list[Customer]:
 
 
 def _by(key: Callable[[Customer], Any], result: Callable[[list[Customer]], Any]) -> Any:
-    """A serial definition: gather the customers by `key`, and take `result` of each group."""
+    """Make a serial definition: gather the customers by `key`, and take `result` of each group."""
 
     def definition(rows: Sequence[Any]) -> dict[Any, Any]:
         groups = defaultdict(list)

@@ -89,7 +89,7 @@ def _plus(row: Row) -> Callable[[Rows], Rows]:
 
 
 def _one_more(what: str, serial: Row, parallel: Row | None, cause: Mistake) -> Change:
-    """The same rows on both sides, and then one that may differ."""
+    """Put the same rows on both sides, and then one that may differ."""
     return Change(
         what, _plus(parallel) if parallel else list, serial is parallel, cause, _plus(serial)
     )

@@ -16,7 +16,7 @@ TRIPS_WITH_GAPS = [*TRIPS, (None, 3.0), (None, 1.0), (4, None), (132, None)]
 
 
 def _means(trips: list[Any]) -> Table:
-    """The serial definition."""
+    """Compute the result serially."""
     distances: dict[Any, list[float]] = defaultdict(list)
     for zone, miles in trips:
         distances[zone] += [] if miles is None else [miles]

@@ -33,7 +33,7 @@ def zones_in_other_processes(by_zone: Answer, seed: int) -> str:
 
 
 def _zone_names(seed: int) -> list[str]:
-    """Like real names, they start alike and are of much the same length."""
+    """Make names that, like real ones, start alike and are of much the same length."""
     rng = random.Random(seed)
     endings = ("".join(rng.choices("abcdefghilmnoprstuvwy", k=6)) for _ in range(ZONES))
     return [f"{rng.choice(['East', 'West'])} {ending.title()}" for ending in endings]

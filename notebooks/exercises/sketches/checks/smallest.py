@@ -69,7 +69,7 @@ def _items(distinct: int, seed: int) -> list[str]:
 
 
 def _verify_estimate(aggregate: Aggregate, distinct: int, seed: int, error: float) -> Any:
-    """Returns the last sketch, which is a merged one."""
+    """Try three layouts of the items, and return the last sketch, which is a merged one."""
     items = random.Random(seed).sample(_items(distinct, seed), distinct)
     # The layouts get harder one step at a time, so the first to fail points to the fault.
     for layout, partitions, cause in (
