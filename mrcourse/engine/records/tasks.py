@@ -10,7 +10,7 @@ from numbers import Integral
 from typing import Any
 
 from mrcourse.engine.phases import Pair, call_each, checked_pairs, shuffle
-from mrcourse.engine.records.job import Job, stable_partitioner
+from mrcourse.engine.records.job import Job
 from mrcourse.engine.records.log import Log
 from mrcourse.engine.records.schedule import Liberties
 from workers.hashing import spelling
@@ -28,9 +28,8 @@ def map_task(job: Job, partition: bytes, liberties: Liberties, log: Log) -> list
         pairs += emitted
         log.mapped(record, emitted, pairs)
     groups = shuffle(pairs)
-    if job.partitioner is not stable_partitioner:  # which does this itself
-        for key in groups:
-            spelling(key)  # refuses a key that might not equal its copy in another process
+    for key in groups:
+        spelling(key)  # refuses a key that might not equal its copy in another process
     for _ in range(liberties.combines_in_map()):
         combine(job, groups, liberties, log)
     parcels: list[list[Pair]] = [[] for _ in range(job.reducers)]
