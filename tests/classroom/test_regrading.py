@@ -130,7 +130,7 @@ def test_late_penalties_are_nbgraders_and_follow_later_marks_and_dates(course, t
 
 
 def test_one_command_at_a_time(course):
-    with course.lock(), pytest.raises(CourseError, match="Another command"), course.alone():
+    with course.lock(), pytest.raises(CourseError, match="Another command"), course.lock():
         pass
 
 
