@@ -16,14 +16,13 @@ from tempfile import mkdtemp
 from mrcourse.boundary import registry
 from mrcourse.boundary.channel import Channel
 from mrcourse.boundary.isolation import Launcher
-from mrcourse.checks import running
+from mrcourse.checks import assignments, running
 from mrcourse.errors import CourseError
 from mrcourse.grading.exam import Exam
 from mrcourse.grading.shell import shell
 from mrcourse.grading.sitting import sit
 
 ENTRY = f"{__name__}:main"
-CHECKS = "mrcourse.checks.assignments"
 
 
 def main() -> None:
@@ -78,16 +77,16 @@ class Desk:
 
     def _forget_modules(self, source: Path) -> None:
         """Two assignments may each have a `helpers`. Checks stay loaded, with their caches."""
-        checks = f"{CHECKS}.{source.stem}"
+        checks = f"{assignments.__name__}.{source.stem}"
         is_another = self._sources.get(source.stem, source) != source
         self._sources[source.stem] = source
         for name, module in list(sys.modules.items()):
-            if name.startswith(CHECKS):
+            if name.startswith(assignments.__name__):
                 is_stale = is_another and f"{name}.".startswith(f"{checks}.")
             else:
                 is_stale = str(vars(module).get("__file__")).startswith(str(self._root))
             if is_stale:
                 del sys.modules[name]
         if is_another:
-            vars(sys.modules[CHECKS]).pop(source.stem, None)
+            vars(assignments).pop(source.stem, None)
         importlib.invalidate_caches()
