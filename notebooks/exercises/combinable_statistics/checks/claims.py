@@ -1,9 +1,17 @@
 """The two checks of each statistic: its aggregate, and the claim about its class."""
 
-from mrcourse.checks import Aggregate, Answer, CheckFailed, Split, check, show, varied_splits
+from mrcourse.checks import (
+    Aggregate,
+    Answer,
+    CheckFailed,
+    Split,
+    check,
+    evidence,
+    show,
+    varied_splits,
+)
+from mrcourse.checks.evidence import Statistic
 
-from . import evidence
-from .evidence import Statistic
 from .wish_list import STATISTICS
 
 

@@ -7,9 +7,8 @@ from decimal import Decimal
 from typing import Any
 
 from mrcourse.checks import Mistake, Section, Split, is_number
+from mrcourse.checks.evidence import Statistic
 from mrcourse.checks.mistakes import COUNTER_ADDITION, Serial
-
-from .evidence import Statistic
 
 NAN = math.nan
 

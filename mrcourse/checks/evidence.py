@@ -10,19 +10,13 @@ from functools import cache
 from itertools import combinations, combinations_with_replacement
 from typing import Any
 
-from mrcourse.checks import (
-    Aggregate,
-    CheckFailed,
-    Mistake,
-    Section,
-    Split,
-    contrast,
-    plain,
-    same,
-    show,
-)
+from mrcourse.checks.aggregate import Aggregate
 from mrcourse.checks.budget import pickled_size
+from mrcourse.checks.failure import CheckFailed, Mistake
+from mrcourse.checks.lesson_sections import Section
 from mrcourse.checks.mistakes import Serial
+from mrcourse.checks.splits import Split
+from mrcourse.checks.values import contrast, plain, same, show
 
 SMALL, LARGE = 400, 4000  # rows, for measuring how a partial grows
 SPARE_BYTES = 100  # larger counts and sums take a few more digits
