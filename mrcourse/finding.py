@@ -15,8 +15,11 @@ class Finding:
     expected: str = ""
     got: str = ""
     rule: str = ""
-    cause: str = ""
+    cause: str = ""  # only if it is confirmed
     section: str = ""  # of a lesson, to reread
+    evidence: str = ""  # why the marked step cannot be right
+    look_at: str = ""  # lines of the answer on which one change passes the test
+    advice: str = ""  # which holds whatever the cause is
 
     @property
     def facts(self) -> dict[str, str]:
@@ -24,8 +27,11 @@ class Finding:
         facts = {
             "Expected": self.expected,
             "Got": self.got,
+            "At the ✗": self.evidence,
             "Broken rule": self.rule,
             "Likely cause": self.cause,
+            "Look at": self.look_at,
+            "Advice": self.advice,
             "Reread": self.section,
         }
         return {label: text for label, text in facts.items() if text}

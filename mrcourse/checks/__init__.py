@@ -7,6 +7,7 @@ from mrcourse.checks.aggregate import Aggregate, check_aggregate
 from mrcourse.checks.answer import Answer
 from mrcourse.checks.calling import Function
 from mrcourse.checks.comparing import compare
+from mrcourse.checks.diagnosis import check_case
 from mrcourse.checks.disk import Disk
 from mrcourse.checks.failure import CheckFailed, InputIndependentFailure, Mistake, wrong_kind
 from mrcourse.checks.jobs import check_job
@@ -30,6 +31,7 @@ __all__ = [
     "Verbatim",
     "check",
     "check_aggregate",
+    "check_case",
     "check_job",
     "compare",
     "contrast",

@@ -1,16 +1,20 @@
 """Check a partial, a merge and a finish against the serial definition of their statistic."""
 
 import copy
+import functools
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from mrcourse.checks import wrong_steps
 from mrcourse.checks.answer import Answer
+from mrcourse.checks.current import current
 from mrcourse.checks.failure import CheckFailed, InputIndependentFailure, Mistake, first
 from mrcourse.checks.lesson_sections import Section
 from mrcourse.checks.mistakes import Serial, usual_mistakes
 from mrcourse.checks.running import check
-from mrcourse.checks.search import search
+from mrcourse.checks.runs import Run, calls_of
+from mrcourse.checks.search import rows_of, search
 from mrcourse.checks.splits import Split, describe_split, varied_splits
 from mrcourse.checks.values import contrast, plain, same, show
 
@@ -39,6 +43,7 @@ def check_aggregate(
     partial, merge, finish, serial = (
         Answer(function, own_work=False) for function in (partial, merge, finish, serial)
     )
+    serial.is_reference = True
     cases = list(varied_splits(values, 300, seed))
     if keep_order:
         cases = [replace(case, arrival=()) for case in cases]
@@ -48,7 +53,7 @@ def check_aggregate(
 
 @dataclass
 class Aggregate:
-    """Three answers, and how to judge them. A subclass may change the first four methods."""
+    """Three answers, and how to judge them. A subclass may change the first three methods."""
 
     partial: Answer
     merge: Answer
@@ -61,6 +66,7 @@ class Aggregate:
     )
     headline: str = "The result differs from the serial one."
     laws_taught: bool = True  # before lesson 05, a message must not use their names
+    is_estimate: bool = False  # so that different data may rightly share a partial
 
     def partials(self, partitions: list[list[Any]]) -> list[Any]:
         return self.partial.map(copy.deepcopy(rows) for rows in partitions)
@@ -72,20 +78,16 @@ class Aggregate:
         """For an estimate, return the truth in its place if it is near enough."""
         return actual
 
-    def likely_cause(self, split: Split, failure: CheckFailed) -> Mistake | None:
-        """Name a cause from the smallest failing case, where no known mistake fits."""
-        return None
-
     def verify(self, cases: Iterable[Split]) -> None:
         """Try all the cases together, which takes few messages. Only a failure is searched for."""
         cases = list(cases)
         try:
             self._examine(*cases)
-        except InputIndependentFailure:
-            raise
-        except CheckFailed:
-            mistakes = [*self.mistakes, *usual_mistakes(self.serial)]
-            search(cases, self._examine, self._explain, mistakes)
+        except CheckFailed as failure:
+            if isinstance(failure, InputIndependentFailure) or not current.is_explaining:
+                raise
+            mistakes = [*self.mistakes, *usual_mistakes(self.serial, self._keeps_results(cases))]
+            search(cases, self._examine, functools.partial(self._explain, cases), mistakes)
             raise  # no case fails by itself, so the answer remembers earlier calls
 
     def wholes(self, *splits: Split) -> list[Any]:
@@ -107,12 +109,32 @@ class Aggregate:
         twin.wholes(Split([[one_row], [one_row]]))  # so that it knows their lambdas and classes
         return plain(twin.results([whole])[0])
 
-    def _examine(self, *splits: Split) -> None:
-        for split, result in zip(splits, self.results(self.wholes(*splits)), strict=True):
-            expected = plain(self.serial(copy.deepcopy(split.rows)))
-            actual = self.apply_tolerance(expected, plain(result))
-            if not same(expected, actual):
-                raise CheckFailed(self.headline, *contrast(expected, actual), result=actual)
+    def is_right(self, whole: Any, rows: list[Any]) -> bool:
+        try:
+            self._judged(rows, self.results([whole])[0])
+        except CheckFailed:
+            return False
+        return True
+
+    def _examine(self, *splits: Split) -> Any:
+        results = zip(splits, self.results(self.wholes(*splits)), strict=True)
+        return [self._judged(split.rows, result) for split, result in results][-1]
+
+    def _judged(self, rows: list[Any], result: Any) -> Any:
+        expected = plain(self.serial(copy.deepcopy(rows)))
+        actual = self.apply_tolerance(expected, plain(result))
+        if not same(expected, actual):
+            raise CheckFailed(self.headline, *contrast(expected, actual), result=actual)
+        return actual
+
+    def _keeps_results(self, cases: list[Split]) -> bool:
+        """Is each partial its partition's finished result, with nothing more?"""
+        partitions = [case.rows for case in cases[:20]]
+        try:
+            partials = plain(self.partials(partitions))
+        except CheckFailed:
+            return False
+        return same([plain(self.serial(copy.deepcopy(rows))) for rows in partitions], partials)
 
     def _merge_each(self, pairs: list[tuple[Any, Any]]) -> list[Any]:
         befores = [plain(pair) for pair in pairs]
@@ -132,32 +154,45 @@ class Aggregate:
     def _joins_tuples(self, split: Split) -> bool:
         try:
             left, right = self.partials(split.in_arrival_order(split.partitions)[:2])
-            are_tuples = isinstance(left, tuple) and isinstance(right, tuple)
-            return are_tuples and same(plain(self.merge(left, right)), plain(left + right))
+            [both] = self.partials([split.rows])
+            # Tuples of one length are fields. Others may rightly go end to end.
+            lengths = {len(p) if isinstance(p, tuple) else 0 for p in (left, right, both)}
+            are_fields = len(lengths) == 1 and min(lengths) > 1
+            return are_fields and same(plain(self.merge(left, right)), plain(left + right))
         except CheckFailed:
             return False
 
-    def _explain(self, split: Split, failure: CheckFailed, fitting: list[Mistake]) -> CheckFailed:
+    def _explain(
+        self, cases: list[Split], split: Split, failure: CheckFailed, confirmed: list[Mistake]
+    ) -> CheckFailed:
+        calls = calls_of(lambda: self._examine(split))
+        if failure.call or failure.result is not NotImplemented:
+            failure.run = Run(calls, wrong_steps.in_aggregate(self, split, calls, rows_of(cases)))
+        else:
+            failure.run = Run(calls)  # such a failure names its function itself
         lines = describe_split(split, self.legend)
         if len(split.partitions) == 1:
             rule = self.one_partition_rule
             section = Section.AGGREGATES if self.laws_taught else Section.PARTIALS
         else:
-            lines.append(f"  merged as:    {split.formula()}")
             law, rule, section = _broken_law(split)
             rule = f"{law}. {rule}" if self.laws_taught else rule
             section = section if self.laws_taught else Section.MERGING
         failure = failure.completed(input=lines, rule=rule, section=section)
-        if split.arrival or split.joins:
-            return failure  # no known mistake is of this kind, so a match would be chance
-        if len(split.partitions) > 1 and self._joins_tuples(split):
-            return failure.revised(cause=_JOINED_TUPLES)
-        return failure.completed(cause=first(fitting) or self.likely_cause(split, failure))
+        # No known mistake is about order or grouping, so there a match would be chance.
+        if not (split.arrival or split.joins):
+            is_joined = len(split.partitions) > 1 and self._joins_tuples(split)
+            failure = failure.revised(cause=_JOINED_TUPLES if is_joined else None)
+            failure = failure.completed(cause=first(confirmed))
+        is_ahead = not self.laws_taught and failure.finding.section in _LESSON_ON_LAWS
+        return failure.revised(section=section) if is_ahead else failure
 
 
+_LESSON_ON_LAWS = (Section.AGGREGATES, Section.IDENTITY, Section.PURITY, Section.WITNESS)
 _JOINED_TUPLES = Mistake("`+` puts two tuples end to end. Merge them item by item.")
 _IN_PLACE = Mistake(
-    "`+=`, `|=`, `update` and `extend` work in place. Build a new value, or copy first.",
+    "It works in place, as `+=`, `|=`, `update` and `extend` do. Build a new value, or copy first, "
+    "with all that it holds.",
     section=Section.PURITY,
 )
 

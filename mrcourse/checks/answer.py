@@ -4,14 +4,16 @@ import copy
 from collections.abc import Iterable
 from typing import Any
 
-from mrcourse.boundary.link import Lent, Link, LocalLink
+from mrcourse.boundary.link import Lent, Link, LocalLink, Reply
 from mrcourse.boundary.proxy import Proxy
 from mrcourse.boundary.raised import Raised
 from mrcourse.boundary.stand_ins import type_name
 from mrcourse.checks import calling, inspection
 from mrcourse.checks.calling import Function
+from mrcourse.checks.current import current
 from mrcourse.checks.failure import CheckFailed, InputIndependentFailure, Mistake
 from mrcourse.checks.lesson_sections import Section
+from mrcourse.checks.runs import Call
 from mrcourse.checks.values import plain, same, show
 
 Calls = Iterable[tuple[Any, ...]]
@@ -38,14 +40,17 @@ class Answer:
         else:
             self.link, self.name = LocalLink(), getattr(function, "__name__", "your function")
         self.result_is_used = True
+        self.role = ""  # in a job
+        self.is_reference = False  # it says what is right, and so is never blamed
+        self.is_editable = True  # small changes to its code may be tried
         self._calls_to_watch = WATCHED_CALLS if own_work else 0
         self._twin: Answer | None = None
         self._last_arguments: tuple[Any, ...] = ()
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        if kwargs:
-            return self.through(calling.call_with_keywords, kwargs, *args)
-        return self.each([args])[0]
+        if not kwargs:
+            return self.each([args])[0]
+        return self._batch(calling.call_through, [(calling.call_with_keywords, kwargs, *args)])[0]
 
     def each(self, calls: Calls) -> list[Any]:
         """Make many calls with one message, which is much faster than one by one."""
@@ -56,6 +61,7 @@ class Answer:
 
     def through(self, helper: Function, *args: Any) -> Any:
         """Run `helper(function, *args)` beside the answer. What it reports is self-reported."""
+        self.is_editable = False  # a helper may start processes, or take long
         return self._batch(calling.call_through, [(helper, *args)])[0]
 
     def each_with_inputs(self, calls: Calls) -> list[tuple[Any, Any]]:
@@ -83,6 +89,8 @@ class Answer:
 
     def elsewhere(self) -> "Answer":
         """Return this answer in a second process, where nothing kept in variables can help it."""
+        if current.is_edited:
+            return self
         self._twin = self._twin or Answer(self.link.twin_of(self.function), own_work=False)
         return self._twin.given(*self._last_arguments)
 
@@ -101,13 +109,33 @@ class Answer:
             return []
         watched, self._calls_to_watch = self._calls_to_watch, self._calls_to_watch - len(calls)
         orders = [(self.as_argument, n < watched, call) for n, call in enumerate(calls)]
-        results, raised = self.link.call(how, orders)
-        if raised:
-            shown = () if how is calling.call_through else calls[len(results)]
-            raise self._failure(raised, shown)
-        return results
+        reply = self.link.call(how, orders)
+        is_recorded = current.calls is not None and not self.is_reference
+        made = self._recorded(how, calls, reply) if reply.raised or is_recorded else []
+        if not self.is_reference:
+            current.answers.setdefault(self.name, self)
+        if current.calls is not None and is_recorded:
+            current.calls += made
+        if reply.raised:
+            raise self._failure(reply.raised, made[-1] if made else None)
+        return reply.results
 
-    def _failure(self, raised: Raised, args: tuple[Any, ...]) -> CheckFailed:
+    def _recorded(self, how: Function, calls: list[tuple[Any, ...]], reply: Reply) -> list[Call]:
+        results, keywords = reply.results, {}
+        if how is calling.call_through:
+            [(helper, *args)] = calls
+            if helper is not calling.call_with_keywords:
+                return []
+            keywords, calls = args[0], [tuple(args[1:])]
+        elif how is calling.call_and_show_inputs:
+            results = [pair[0] if type(pair) is tuple and pair else None for pair in results]
+        made = [Call(self, args, keywords, r) for args, r in zip(calls, results, strict=False)]
+        if reply.raised:
+            made.append(Call(self, calls[len(made)], keywords, error=reply.raised.kind))
+        # What was lent has changed since, so such a call can neither be shown nor made again.
+        return [call for call in made if not any(type(arg) is Lent for arg in call.args)]
+
+    def _failure(self, raised: Raised, call: Call | None) -> CheckFailed:
         match raised.kind:
             case "NotImplementedError":
                 return InputIndependentFailure(
@@ -130,16 +158,10 @@ class Answer:
         cause = inspection.cause_of_error(str(raised))
         return CheckFailed(
             f"`{self.name}` raised an error.",
-            got=f"{raised.description}\n{self._the_call(args)}",
+            got=raised.description,
             cause=Mistake(cause) if cause else None,
+            call=call,
         )
-
-    def _the_call(self, args: tuple[Any, ...]) -> str:
-        """Show it for reducers and merges, whose arguments the learner has never seen."""
-        is_plain = all(isinstance(arg, int | float | str | tuple | list | None) for arg in args)
-        if len(args) != 2 or not is_plain:
-            return ""
-        return f"called as {self.name}{show(plain(args))}"
 
 
 _LAZY_POOL = Mistake("Put `list(…)` around `imap`, inside the `with` block.", section=Section.POOL)

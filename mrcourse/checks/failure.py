@@ -36,18 +36,24 @@ class CheckFailed(CourseError, AssertionError):
         *,
         cause: Mistake | None = None,
         result: Any = NotImplemented,
+        call: Any = None,
         **parts: Any,
     ) -> None:
-        """`parts` are the finding's others. `result` is held against what each mistake gives."""
+        """`parts` are the finding's others. `result` is held against what each mistake gives.
+
+        `call` is the one that raised an error, to show if no whole run is.
+        """
         self.finding = Finding(headline, expected=expected, got=got, **_parts(cause, parts))
-        self.result = result
+        self.result, self.call = result, call
+        self.run: Any = None  # the whole run, if it is recorded and marked already
 
     def __str__(self) -> str:
         return str(self.finding)
 
     def revised(self, *, cause: Mistake | None = None, **parts: Any) -> Self:
         """Return a copy with these parts in place of its own."""
-        copy = type(self)("", result=self.result)
+        copy = type(self)("", result=self.result, call=self.call)
+        copy.run = self.run
         copy.finding = replace(self.finding, **_parts(cause, parts))
         return copy
 

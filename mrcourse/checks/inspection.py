@@ -17,18 +17,18 @@ from mrcourse.checks.lesson_sections import Section
 from mrcourse.engine.pickling import is_learners
 
 _IN_PLACE_METHODS = ("append", "extend", "sort", "update")
+_CHANGING_METHODS = (*_IN_PLACE_METHODS, "add", "setdefault", "pop", "remove", "clear", "insert")
 _BY_ERROR = {
-    "ZeroDivisionError": "Something divides by a count or a total that can be zero.",
+    "ZeroDivisionError": "Something is divided by a number that is zero here.",
     "NameError": "That name is misspelt, not imported, or defined in a cell that has not run.",
-    "TypeError.*NoneType": "A None reached a calculation. Deal with it first.",
+    "TypeError.*NoneType": "A None reached a step that cannot take it.",
     "TypeError.*'method'": 'A column is named like a method. Write `frame["count"]`.',
-    "TypeError: tuple indices": "A record's fields are read with a dot, as in `customer.city`.",
+    "TypeError: tuple indices.*not str": "A record's fields are read with a dot: `customer.city`.",
     r"TypeError: normalize\(\)": "`tokenize` takes the text alone.",
     "TypeError: Claim.__new__": 'Both data sets go in one pair: `Claim("B", (first, second))`.',
     "truth value of a Series": "Join conditions with `&`, each in brackets. Or add `.all()`.",
     "identically-labeled": "The two are not lined up. Give both the same zones in the same order.",
-    "only valid with MultiIndex": "A partial has lost its two-level index. An empty partition "
-    "needs no special case: grouping no rows gives an empty frame of the right shape.",
+    "only valid with MultiIndex": "What is grouped here has an index of one level, and not two.",
 }
 
 
@@ -38,7 +38,7 @@ def cause_of_error(error: str) -> str:
 
 def certain_causes(function: Any, result_is_used: bool) -> Iterator[str]:
     """Yield the slips that spoil a function whatever else it does."""
-    if not (nodes := _parsed(function)):
+    if not (nodes := parsed(function)):
         return
     name = function.__name__
     returned = [n.value for n in nodes if isinstance(n, ast.Return | ast.Yield | ast.YieldFrom)]
@@ -57,19 +57,43 @@ def certain_causes(function: Any, result_is_used: bool) -> Iterator[str]:
 
 
 def possible_causes(function: Any) -> Iterator[tuple[str, str]]:
-    """Yield what is worth a mention when nothing better explains a failure, with its section."""
-    if not (nodes := _parsed(function)):
+    """Yield facts about the code that explain a failure if nothing else does, with a section."""
+    if not (nodes := parsed(function)):
         return
     given = list(inspect.signature(function).parameters)
     if len(given) == 1 and given[0] not in (getattr(node, "id", None) for node in nodes):
         yield f"`{function.__name__}` never uses its argument `{given[0]}`.", ""
-    for used, value in _globals_used(function, nodes):
-        if isinstance(value, list | dict | set) and not used.isupper():
-            yield (
-                f"`{function.__name__}` uses `{used}`, which lives outside it and remembers "
-                "earlier calls and cells. Use only the arguments, and variables made inside.",
-                str(Section.NO_SHARED_STATE),
-            )
+    for name in _remembered(function, nodes):
+        yield (
+            f"`{function.__name__}` changes `{name}`, which outlives the call and so remembers "
+            "earlier calls and cells. Use only the arguments, and variables made inside.",
+            str(Section.NO_SHARED_STATE),
+        )
+
+
+def has_memory(function: FunctionType) -> bool:
+    return any(_remembered(function, parsed(function)))
+
+
+def _remembered(function: FunctionType, nodes: list[ast.AST]) -> Iterator[str]:
+    """Yield the globals and the default arguments that the function changes."""
+    parameters = inspect.signature(function).parameters.values()
+    lasting = dict(_globals_used(function, nodes)) | {p.name: p.default for p in parameters}
+    for node in nodes:
+        match node:
+            case ast.Global(names=names):
+                yield from names
+            case ast.Subscript(value=holder, ctx=ast.Store() | ast.Del()) | ast.AugAssign(holder):
+                yield from _if_lasting(holder, lasting)
+            case ast.Attribute(value=holder, attr=method) if method in _CHANGING_METHODS:
+                yield from _if_lasting(holder, lasting)
+
+
+def _if_lasting(holder: ast.expr, lasting: dict[str, Any]) -> Iterator[str]:
+    while isinstance(holder, ast.Subscript):
+        holder = holder.value
+    if isinstance(holder, ast.Name) and isinstance(lasting.get(holder.id), list | dict | set):
+        yield holder.id
 
 
 def visible_causes(function: Any, result_is_used: bool) -> tuple[str, str, str]:
@@ -78,7 +102,7 @@ def visible_causes(function: Any, result_is_used: bool) -> tuple[str, str, str]:
     return certain, *next(possible_causes(function), ("", ""))
 
 
-def _parsed(function: Any) -> list[ast.AST]:
+def parsed(function: Any) -> list[ast.AST]:
     is_def = isinstance(function, FunctionType) and function.__name__ != "<lambda>"
     if is_def and is_learners(function.__module__):
         with suppress(OSError, SyntaxError):  # its source is not to be had

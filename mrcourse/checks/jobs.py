@@ -1,22 +1,26 @@
 """Check a job of the record-level engine against serial, under many schedules."""
 
 import copy
+import functools
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from mrcourse.checks import wrong_steps
 from mrcourse.checks.answer import Answer
 from mrcourse.checks.failure import CheckFailed, InputIndependentFailure, Mistake, first
 from mrcourse.checks.lesson_sections import Section
 from mrcourse.checks.mistakes import Serial
 from mrcourse.checks.running import check
-from mrcourse.checks.search import search
+from mrcourse.checks.runs import Run, calls_of
+from mrcourse.checks.search import rows_of, search
 from mrcourse.checks.splits import Split, describe_split, varied_splits
 from mrcourse.checks.values import contrast, plain, same
 from mrcourse.engine import Job, JobFailed, Schedule, Trace, run_job, stable_partitioner
 from mrcourse.engine.records.schedule import CALM
 
 Partitions = list[list[Any]]
+ROLES = ("mapper", "reducer", "combiner")
 SEEDS = 12  # for each case
 
 
@@ -29,12 +33,14 @@ def check_job(job: Job, *, serial: Answer, records: Iterable[Any], seed: int = 0
     """
     if not (records := list(records)):
         raise InputIndependentFailure("`records` is empty, so there is nothing to run the job on.")
-    functions = {role: getattr(job, role) for role in ("mapper", "reducer", "combiner")}
+    functions = {role: getattr(job, role) for role in ROLES}
     if job.partitioner is not stable_partitioner:
         functions["partitioner"] = job.partitioner
     answers: Any = {r: Answer(f, own_work=False) for r, f in functions.items() if f is not None}
     job = Job(**answers, reducers=job.reducers)
-    trial = JobTrial(lambda *how: trace_of(job, *how).result, Answer(serial, own_work=False))
+    serial = Answer(serial, own_work=False)
+    serial.is_reference = True
+    trial = JobTrial(lambda *how: trace_of(job, *how).result, serial)
     splits = replace(trial, seed=seed).verify(record_splits(records, 40, seed))
     return f"equal to serial on {splits} splits, each under {SEEDS} seeded schedules."
 
@@ -46,6 +52,9 @@ def record_splits(records: list[Any], count: int, seed: int) -> Iterator[Split]:
 
 def trace_of(job: Job, partitions: Partitions, schedule: Schedule = CALM) -> Trace:
     """Run a job of answers. The engine, and so every counter, is on the trusted side."""
+    for role in ROLES:
+        if isinstance(answer := getattr(job, role), Answer):
+            answer.role = role
     try:
         return run_job(job, partitions, schedule, keep_steps=False)
     except JobFailed as failure:
@@ -67,7 +76,8 @@ class JobTrial:
     seed: int | None = 0  # None for the calm schedule alone
 
     def verify(self, cases: Iterable[Split]) -> int:
-        return search(cases, self._examine, self._explain, self.mistakes)
+        cases = list(cases)
+        return search(cases, self._examine, functools.partial(self._explain, cases), self.mistakes)
 
     def _seeds(self) -> range:
         start = (self.seed or 0) % 1000  # a class's private seed must not be shown
@@ -79,10 +89,10 @@ class JobTrial:
         # The last two are too important to leave to chance.
         return [CALM, *map(Schedule, self._seeds()), Schedule(combines=0), Schedule(combines=2)]
 
-    def _examine(self, split: Split) -> None:
+    def _examine(self, split: Split) -> Any:
         if found := self._first_failing_schedule(split, self._schedules()):
-            schedule, failure = found
-            raise failure if schedule == CALM else failure.revised(steps=_replay(schedule))
+            raise found[1]
+        return plain(self.serial(copy.deepcopy(split.rows)))
 
     def _first_failing_schedule(
         self, split: Split, schedules: list[Schedule]
@@ -98,66 +108,46 @@ class JobTrial:
                 return schedule, CheckFailed(headline, *contrast(expected, actual), result=actual)
         return None
 
-    def _explain(self, split: Split, failure: CheckFailed, fitting: list[Mistake]) -> CheckFailed:
-        if failure.finding.steps:
-            failure, (rule, cause) = self._mildest_failure(split) or (failure, _RETRIES)
-            failure = failure.revised(rule=rule, cause=first(fitting) or cause)
-        else:
-            is_combiners = not self._first_failing_schedule(split, [Schedule(combines=0)])
-            cause_if_calm = first(fitting) or (_THE_COMBINER if is_combiners else None)
-            failure = failure.completed(rule=self.rule, section=self.section, cause=cause_if_calm)
-        return failure.completed(input=describe_split(split, self.legend))
+    def _explain(
+        self, cases: list[Split], split: Split, failure: CheckFailed, confirmed: list[Mistake]
+    ) -> CheckFailed:
+        schedule, failure = self._mildest_failure(split) or (CALM, failure)
+        calls = calls_of(lambda: self.run(split.partitions, schedule))
+        uncombined = [Schedule(seed, combines=0, faults={}) for seed in (None, *self._seeds())]
+        is_combiners = not self._first_failing_schedule(split, uncombined)
+        fault = wrong_steps.in_job(
+            self.serial, split.rows, calls, failure.result, rows_of(cases), is_combiners
+        )
+        lines = describe_split(split, self.legend)
+        lines += [] if schedule == CALM else [f"  replay with:  {schedule}"]
+        failure.run = Run(calls, fault)
+        return failure.completed(
+            input=lines, rule=self.rule, section=self.section, cause=first(confirmed)
+        )
 
-    def _mildest_failure(self, split: Split) -> tuple[CheckFailed, tuple[str, Mistake]] | None:
+    def _mildest_failure(self, split: Split) -> tuple[Schedule, CheckFailed] | None:
         """Allow one liberty after another, and see which is the first to break the job."""
         any_order = [Schedule(seed, combines=1, faults={}) for seed in self._seeds()]
         any_combining = [Schedule(seed, faults={}) for seed in self._seeds()]
-        for schedules, verdict in (
-            (any_order, _ANY_ORDER),
-            ([Schedule(combines=0)], _NO_COMBINER),
-            ([*any_combining, Schedule(combines=2)], _MORE_COMBINING),
+        for schedules, rule, section in (
+            ([CALM], "", ""),
+            (any_order, _ANY_ORDER, Section.SCHEDULES),
+            ([Schedule(combines=0)], _NO_COMBINER, Section.COMBINER_RUNS),
+            ([Schedule(combines=2), *any_combining], _MORE_COMBINING, Section.COMBINER_RUNS),
+            (self._schedules(), _ANY_SCHEDULE, Section.SCHEDULES),
         ):
             if found := self._first_failing_schedule(split, schedules):
-                return found[1].revised(steps=_replay(found[0])), verdict
+                return found[0], found[1].completed(rule=rule, section=section)
         return None
 
 
-def _replay(schedule: Schedule) -> list[str]:
-    return [f"  replay with:  {schedule}"]
-
-
-_THE_COMBINER = Mistake(
-    "The job is right when the combiner is skipped. So the combiner drops something, or returns "
-    "values of another shape than it was given.",
-    section=Section.COMBINER_RUNS,
-)
-_ANY_ORDER = (
-    "Values may arrive in any order, and here the order matters.",
-    Mistake(
-        "The job counts on which value comes first, or breaks a tie by it.",
-        section=Section.SCHEDULES,
-    ),
-)
+_ANY_ORDER = "Values may arrive in any order, and here the order matters."
 _NO_COMBINER = (
-    "The combiner may not run at all, and this job needs it.",
-    Mistake(
-        "The reducer must be able to do it all from the mapper's own values. So give those the "
-        "same shape and meaning as the combiner's, and leave no step to the combiner alone.",
-        section=Section.COMBINER_RUNS,
-    ),
+    "The combiner may not run at all, and this job needs it. The reducer must be able to do it "
+    "all from the mapper's own values."
 )
 _MORE_COMBINING = (
-    "The combiner may run again on its own output, or on only some of a key's values.",
-    Mistake(
-        "The combiner or the reducer takes each value for one record, or the combiner finishes "
-        "too early. A value may already stand for many records.",
-        section=Section.COMBINER_RUNS,
-    ),
+    "The combiner may run again on its own output, or on only some of a key's values. So a value "
+    "may already stand for many records."
 )
-_RETRIES = (
-    "A task may run twice, and must give the same output both times.",
-    Mistake(
-        "Something uses `random`, the clock, or a variable that outlives the call.",
-        section=Section.SCHEDULES,
-    ),
-)
+_ANY_SCHEDULE = "The result must be the same in any order, and when a task runs twice."

@@ -59,8 +59,11 @@ NAN_SPREAD = Mistake(
 )
 
 
-def usual_mistakes(serial: Serial) -> Iterator[Mistake]:
-    """Yield the mistakes that can be made with any statistic."""
+def usual_mistakes(serial: Serial, keeps_results: bool) -> Iterator[Mistake]:
+    """Yield the mistakes that can be made with any statistic.
+
+    Some say that finished results were merged. They count only if the partials are those.
+    """
 
     def results(split: Split) -> list[Any]:
         filled = [rows for rows in split.in_arrival_order(split.partitions) if rows]
@@ -91,16 +94,17 @@ def usual_mistakes(serial: Serial) -> Iterator[Mistake]:
         return _combined(results(split), fmean) if is_a_mean else NotImplemented
 
     yield MEAN_OF_MEANS.giving(mean_of_means)
-    yield ADDED_RESULTS.giving(by_key(sum))
-    yield RESULT_OF_RESULTS.giving(lambda split: serial(results(split)))
-    yield AVERAGED_RESULTS.giving(by_key(fmean))
+    if keeps_results:
+        yield ADDED_RESULTS.giving(by_key(sum))
+        yield RESULT_OF_RESULTS.giving(lambda split: serial(results(split)))
+        yield AVERAGED_RESULTS.giving(by_key(fmean))
+        yield KEPT_THE_LARGEST.giving(by_key(max))
+        yield KEPT_THE_SMALLEST.giving(by_key(min))
     yield LOST_KEYS.giving(only_shared_keys)
     yield COUNTER_ADDITION.giving(positive_totals)
     yield NAN_SPREAD.giving(spoilt_by_nan)
     yield ZERO_AS_IDENTITY.giving(partial(with_zeros, 1))
     yield ZERO_AS_IDENTITY.giving(partial(with_zeros, 2))
-    yield KEPT_THE_LARGEST.giving(by_key(max))
-    yield KEPT_THE_SMALLEST.giving(by_key(min))
     yield FIRST_ONLY.giving(lambda split: results(split)[0])
     yield LAST_ONLY.giving(lambda split: results(split)[-1])
 

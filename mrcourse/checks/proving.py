@@ -6,8 +6,11 @@ from typing import Any
 
 from mrcourse.checks.answer import Answer
 from mrcourse.checks.calling import Function
+from mrcourse.checks.current import current
+from mrcourse.checks.diagnosis import diagnosed
 from mrcourse.checks.failure import CheckFailed, InputIndependentFailure, Mistake
 from mrcourse.checks.lesson_sections import Section
+from mrcourse.checks.runs import Run
 from mrcourse.checks.values import plain
 from mrcourse.errors import BadInput
 from mrcourse.proofs import Proof, Theorem, check_proof
@@ -57,7 +60,11 @@ class SerialLoop:
 
     def verify_merge(self, merge: Answer, cases: Sequence[Case], seed: int) -> None:
         """Fail if the prover refutes the merge, or it is wrong on one of the `cases`."""
-        self._proof(merge, None, seed)
+        if not current.is_edited:
+            self._proof(merge, None, seed)
+        self._verify_cases(merge, cases)
+
+    def _verify_cases(self, merge: Answer, cases: Sequence[Case]) -> None:
         lefts, rights = (self.folds(side) for side in zip(*cases, strict=True))
         merged = merge.each(zip(lefts, rights, strict=True))
         wholes = self.folds([left + right for left, right in cases])
@@ -71,6 +78,7 @@ class SerialLoop:
     def verify_proved(self, merge: Answer, invariant: Function, seed: int) -> None:
         """A check should not take the invariant as an `Answer`, or `return True` is blamed."""
         invariant = Answer(invariant)
+        invariant.is_editable = False  # the prover reads source, and would not see a change
         invariant(self.start())
         if not (proof := self._proof(merge, invariant, seed)):
             headline, values, advice = proof.explanation
@@ -78,7 +86,7 @@ class SerialLoop:
                 f"Not proved yet. {headline}",
                 input=values,
                 steps=[str(step) for step in proof.steps],
-                cause=Mistake(advice),
+                advice=advice,
                 section=Section.INVARIANTS,
             )
 
@@ -97,13 +105,16 @@ class SerialLoop:
         proof = prove_described(functions, described, self.values, seed)
         if proof.left is not None and proof.right is not None:
             headline, values, advice = proof.explanation
-            raise CheckFailed(
+            failure = CheckFailed(
                 headline,
                 input=values,
                 rule="" if advice else _SPLIT_RULE,
-                cause=Mistake(advice) if advice else self.cause(merge, proof.left, proof.right),
+                cause=None if advice else self.cause(merge, proof.left, proof.right),
+                advice=advice,
                 section=Section.CARRYING_MORE if CARRY_MORE in advice else Section.AGGREGATES,
             )
+            failure.run, case = Run([]), (proof.left, proof.right)  # its lines show the run
+            raise diagnosed(failure, lambda: self._verify_cases(merge, [case]))
         return proof
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from mrcourse.boundary.responder import export_function, import_function, listed
 from mrcourse.boundary.stand_ins import Reference
 from mrcourse.checks.answer import Answer
+from mrcourse.checks.current import current
 from mrcourse.checks.failure import CheckFailed, InputIndependentFailure, Mistake
 from mrcourse.checks.lesson_sections import Section
 from mrcourse.checks.values import plain, same, show
@@ -50,6 +51,8 @@ def verify_importable(answer: Answer) -> Any:
 
 def in_a_new_process(answer: Answer, calls: Calls) -> list[Any]:
     """The process imports the answer as a pool's worker would, and hashes text in its own way."""
+    if current.is_edited:
+        return answer.each(calls)
     exported = verify_importable(answer)
     with answer.link.new_process(hash_seed=1) as link:
         results, raised = link.call(import_function, [exported], Reference)

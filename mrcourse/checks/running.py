@@ -12,6 +12,8 @@ from typing import Any
 from mrcourse.boundary.proxy import Proxy
 from mrcourse.checks.answer import Answer
 from mrcourse.checks.calling import finished
+from mrcourse.checks.current import current, meanwhile
+from mrcourse.checks.diagnosis import diagnosed
 from mrcourse.checks.failure import CheckFailed, InputIndependentFailure
 from mrcourse.checks.output import capture_output
 
@@ -57,7 +59,7 @@ def check(function: Callable[..., str]) -> Callable[..., None]:
         try:
             with capture_output():
                 for seed in seeds if "seed" in signature.parameters.keys() - given else [{}]:
-                    confirmed = function(**given | answers | seed)
+                    confirmed = _run(functools.partial(function, **given | answers | seed))
         except CheckFailed as failure:
             raise _with_visible_cause(failure, list(answers.values())) from None
         print(f"Passed: {confirmed}")
@@ -74,11 +76,22 @@ def shared_folder() -> Iterator[Path]:
         yield Path(folder)
 
 
+def _run(test: Callable[[], str]) -> str:
+    if not current.is_explaining:
+        return test()
+    with meanwhile(test=test, answers={}):
+        try:
+            return test()
+        except CheckFailed as failure:
+            raise diagnosed(failure) from None
+
+
 def _with_visible_cause(failure: CheckFailed, answers: list[Answer]) -> CheckFailed:
-    """A slip that spoils everything comes before the check's own cause, and a guess after it."""
-    if isinstance(failure, InputIndependentFailure):
+    """A slip that spoils everything comes before the check's own cause, and others after it."""
+    if isinstance(failure, InputIndependentFailure) or not current.is_explaining:
         return failure
     causes = [answer.visible_causes() for answer in answers]
     certain = next((certain for certain, _ in causes if certain), None)
     possible = next((possible for _, possible in causes if possible), None)
-    return failure.revised(cause=certain).completed(cause=possible)
+    failure = failure.revised(cause=certain)
+    return failure if failure.finding.look_at else failure.completed(cause=possible)

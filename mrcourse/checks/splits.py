@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from mrcourse.checks.values import show
 
 Item = TypeVar("Item")
+SHOWN_ROWS = 8  # of one partition
 
 
 @dataclass(frozen=True)
@@ -50,10 +51,6 @@ class Split(Sequence[Any]):
             waiting[at : at + 2] = [merge(waiting[at], waiting[at + 1])]
         return waiting[0]
 
-    def formula(self) -> str:
-        names = [f"p{index}" for index in range(len(self.partitions))]
-        return self.merged(names, lambda left, right: f"merge({left}, {right})")
-
     def is_no_harder_than(self, other: "Split") -> bool:
         """Has it no more partitions, and no empty one unless the other has one too?"""
         fewer = len(self.partitions) <= len(other.partitions)
@@ -72,8 +69,14 @@ class Split(Sequence[Any]):
             arrival = self.arrival[:at] + self.arrival[at + 1 :]
             if any(before + after):
                 yield replace(self, partitions=before + after, arrival=arrival)
-            for row in range(len(rows) if len(rows) > 1 else 0):
-                yield replace(self, partitions=[*before, rows[:row] + rows[row + 1 :], *after])
+            yield from (replace(self, partitions=[*before, rest, *after]) for rest in _fewer(rows))
+
+
+def _fewer(rows: list[Any]) -> Iterator[list[Any]]:
+    """Leave out a half or an eighth of many rows, and one of a few."""
+    sizes = (len(rows) // 2, len(rows) // 8) if len(rows) > 2 * SHOWN_ROWS else (1,)
+    for size in sizes if len(rows) > 1 else ():
+        yield from (rows[:start] + rows[start + size :] for start in range(0, len(rows), size))
 
 
 def varied_splits(rows: Sequence[Any], count: int, seed: int, most: int = 4) -> Iterator[Split]:
@@ -102,7 +105,9 @@ def describe_split(split: Split, legend: str, *, partitioned: bool = True) -> li
     """List the partitions, one a line if they fit."""
     lines = [case_heading(legend)]
     for index, rows in enumerate(split.partitions):
-        shown = [show(row) for row in rows]
+        shown = [show(row) for row in rows[:SHOWN_ROWS]]
+        if len(rows) > SHOWN_ROWS:
+            shown[3:] = [f"… and {len(rows) - 3:,} more"]
         label = f"  partition {index}:  " if partitioned else "  input:        "
         if len(", ".join(shown)) <= 72:
             lines.append(f"{label}[{', '.join(shown)}]")

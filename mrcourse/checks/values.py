@@ -14,6 +14,7 @@ from mrcourse.engine.pickling import is_learners
 
 TOLERANCE = 1e-9
 SHOWN_KEYS = 3
+LONGEST = 150  # of a value in a message
 _AS_THEY_ARE = frozenset({int, float, str, bool, type(None), Reference})
 
 
@@ -127,7 +128,7 @@ def show(value: Any) -> str:
         text = _text(value)
     except ValueError:  # Python will not print a number of thousands of digits
         return "something too long to show"
-    return text if len(text) <= 150 else f"{text[:149]}…"
+    return text if len(text) <= LONGEST else f"{text[: LONGEST - 1]}…"
 
 
 def _entries(table: dict[Any, Any], keys: list[Any]) -> str:

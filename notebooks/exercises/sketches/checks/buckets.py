@@ -83,7 +83,15 @@ def _serial(values: list[float]) -> dict[str, float]:
 
 def _job(partial: Answer, merge: Answer, finish: Answer) -> Aggregate:
     headline = "An estimate is more than 1% off."
-    return _SketchJob(partial, merge, finish, _serial, one_partition_rule=RULE, headline=headline)
+    return _SketchJob(
+        partial,
+        merge,
+        finish,
+        _serial,
+        one_partition_rule=RULE,
+        headline=headline,
+        is_estimate=True,
+    )
 
 
 _ZERO = Mistake("Zero has no logarithm and fits no bucket. Give it a count of its own.")

@@ -1,0 +1,32 @@
+"""What the check that is now running shares with its parts."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from mrcourse.checks.answer import Answer
+    from mrcourse.checks.runs import Call
+
+
+@dataclass
+class Current:
+    test: Callable[[], object] | None = None  # runs the whole check again
+    answers: dict[str, "Answer"] = field(default_factory=dict)  # that it has called, by name
+    calls: list["Call"] | None = None  # while a run is being recorded
+    is_explaining: bool = True  # or else a failure is raised as it is found
+    is_edited: bool = False  # the answer's code is changed, in its own process alone
+
+
+current = Current()
+
+
+@contextmanager
+def meanwhile(**changes: Any) -> Iterator[None]:
+    before = {name: getattr(current, name) for name in changes}
+    vars(current).update(changes)
+    try:
+        yield
+    finally:
+        vars(current).update(before)
