@@ -7,6 +7,7 @@ from mrcourse.checks.aggregate import Aggregate, check_aggregate
 from mrcourse.checks.answer import Answer
 from mrcourse.checks.calling import Function
 from mrcourse.checks.comparing import compare
+from mrcourse.checks.current import verdict_alone
 from mrcourse.checks.diagnosis import check_case
 from mrcourse.checks.disk import Disk
 from mrcourse.checks.failure import CheckFailed, InputIndependentFailure, Mistake, wrong_kind
@@ -42,6 +43,7 @@ __all__ = [
     "shared_folder",
     "show",
     "varied_splits",
+    "verdict_alone",
     "wrong_kind",
 ]
 

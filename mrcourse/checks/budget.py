@@ -10,13 +10,18 @@ from mrcourse.checks.values import contrast, plain, same
 from mrcourse.engine import Trace
 
 
-def verify_budget(what: str, spent: float, budget: float, cause: Mistake) -> None:
+def verify_budget(
+    what: str, spent: float, budget: float, why: Mistake | str, section: str = Section.SHUFFLE_COST
+) -> None:
+    """`why` is a confirmed mistake, or else the rule that keeps the cost down."""
     if spent > budget:
         raise CheckFailed(
             "The result is right, but the job is over its budget.",
             f"at most {budget:,.0f} {what}",
             f"{spent:,.0f}",
-            cause=cause,
+            cause=why if isinstance(why, Mistake) else None,
+            rule=why if isinstance(why, str) else "",
+            section=section,
         )
 
 
@@ -26,9 +31,7 @@ def verify_bytes_do_not_grow(small: Trace, tenfold: Trace, spare: int, one: str,
         f"bytes shuffled, much as for a tenth of these {many}",
         tenfold.shuffled_bytes,
         small.shuffled_bytes + spare,
-        Mistake(
-            f"There are few pairs, but their values hold every {one}.", section=Section.SHUFFLE_COST
-        ),
+        f"Few pairs are not enough: their values must not grow, as if to hold every {one}.",
     )
 
 

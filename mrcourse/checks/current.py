@@ -1,7 +1,7 @@
 """What the check that is now running shares with its parts."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -30,3 +30,8 @@ def meanwhile(**changes: Any) -> Iterator[None]:
         yield
     finally:
         vars(current).update(before)
+
+
+def verdict_alone() -> AbstractContextManager[None]:
+    """Within this, a failure is raised as it is found: not shrunk, and not explained."""
+    return meanwhile(is_explaining=False)

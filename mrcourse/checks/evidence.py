@@ -32,6 +32,7 @@ class Statistic:
     domain: str
     mistakes: list[Mistake] = field(default_factory=list)
     extremes: Sequence[Any] = ()  # beyond any limit that an answer might assume
+    crowd: Sequence[Any] = ()  # so many rows that a count outgrows a narrow integer
 
 
 def verify_repeats_are_free(aggregate: Aggregate, statistic: Statistic) -> None:
@@ -44,9 +45,7 @@ def verify_repeats_are_free(aggregate: Aggregate, statistic: Statistic) -> None:
             "The partial grows even when the same seven values merely repeat.",
             got=_growth(small, large, "rows"),
             rule="A partial must sum up its rows. A repeated value may raise a count, no more.",
-            cause=Mistake(
-                "The partial keeps its rows, or the merge only puts partials end to end."
-            ),
+            advice="See that neither the partial nor the merge keeps its rows end to end.",
             section=Section.KINDS,
         )
 
@@ -180,10 +179,8 @@ def _partial_size(aggregate: Aggregate, rows: list[Any]) -> int:
         raise CheckFailed(
             f"The result is right on small data, and wrong on {len(rows):,} rows.",
             *contrast(expected, actual),
-            cause=Mistake(
-                "The partial drops or rounds values once it has seen enough of them, or keeps "
-                "them in a variable outside itself."
-            ),
+            rule="A partial may not drop or round values that matter once it has seen many, nor "
+            "keep them in a variable outside itself.",
             section=Section.KINDS,
         )
     return size

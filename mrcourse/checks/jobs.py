@@ -114,7 +114,8 @@ class JobTrial:
         schedule, failure = self._mildest_failure(split) or (CALM, failure)
         calls = calls_of(lambda: self.run(split.partitions, schedule))
         uncombined = [Schedule(seed, combines=0, faults={}) for seed in (None, *self._seeds())]
-        is_combiners = not self._first_failing_schedule(split, uncombined)
+        has_combiner = any(call.answer.role == "combiner" for call in calls)
+        is_combiners = has_combiner and not self._first_failing_schedule(split, uncombined)
         fault = wrong_steps.in_job(
             self.serial, split.rows, calls, failure.result, rows_of(cases), is_combiners
         )

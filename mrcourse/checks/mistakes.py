@@ -43,12 +43,12 @@ ZERO_AS_IDENTITY = Mistake(
     section=Section.IDENTITY,
 )
 LOST_KEYS = Mistake(
-    "A key that is absent from one partial got lost. `+` on two Series or frames gives NaN "
-    "there, which `fillna` cannot mend. Use `pd.concat` and `groupby`.",
+    "A key that is absent from one partial got lost, as it does when `+` adds two Series or "
+    "frames. That gives NaN, which `fillna` cannot mend. Use `pd.concat` and `groupby`.",
     section=Section.MERGING,
 )
 COUNTER_ADDITION = Mistake(
-    "Totals of zero or less have vanished. `Counter + Counter` drops them; `update` on a copy "
+    "Totals of zero or less have vanished, as they do in `Counter + Counter`. `update` on a copy "
     "keeps them.",
     section=Section.MERGING,
 )

@@ -34,7 +34,7 @@ def run_in_pool(answer: Callable[..., Any], tasks: int, look: Callable[[], None]
             return done.is_set() or len(list(folder.iterdir())) >= visitors
 
         wait_for(lambda: has(1))
-        if wait_for(lambda: has(2), PATIENCE) and not done.is_set():
+        if tasks > 1 and wait_for(lambda: has(2), PATIENCE) and not done.is_set():
             look()
         (folder / GO).touch()
 

@@ -11,8 +11,11 @@ from mrcourse.checks.lesson_sections import Section
 from mrcourse.checks.values import plain, same, show
 
 Calls = list[tuple[Any, ...]]
-_BY_HISTORY = "It uses `random`, the clock, or a variable that outlives the call."
-_BY_PROCESS = "Python's `hash` of text differs from process to process. Use `stable_hash`."
+_BY_HISTORY = "It depends on more than its arguments, as on `random`, the clock or an earlier call."
+_BY_PROCESS = (
+    "It depends on the process, as Python's `hash` of text and the order of a set do. "
+    "`stable_hash` is the same everywhere."
+)
 
 
 def verify_same_everywhere(answer: Answer, calls: Calls, section: str) -> None:

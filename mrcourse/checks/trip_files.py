@@ -17,6 +17,10 @@ from mrcourse.datasets.practice import generate_month
 Tasks = list[tuple[str, int]]
 Fields = Callable[[Any], dict[str, Any]]  # from a case's row to the columns that it sets
 FARE = 99.0  # of every trip, which makes a worker that reads the wrong column easy to spot
+GAPS = "with no passenger_count"
+# Every zone, with distances that no float holds exactly; and one zone as busy as a real one.
+ALL_ZONES = [(zone, round(zone * 0.37 % 19 + 0.01, 2)) for zone in range(265, 0, -1)]
+BUSY_ZONE = [(132, 17.83), (132, 0.07)] * 35_000
 
 
 @contextmanager
@@ -35,6 +39,12 @@ def trip_writer(fields: Fields) -> Iterator[Callable[[list[list[Any]]], Tasks]]:
 
 def zone_and_miles(row: tuple[int | None, float | None]) -> dict[str, Any]:
     return {"PULocationID": row[0], "trip_distance": row[1]}
+
+
+@functools.cache
+def with_gaps(fields: Fields) -> Fields:
+    """Leave empty a column that no task needs, as real files often do."""
+    return lambda row: fields(row) | {"passenger_count": None}
 
 
 @functools.lru_cache(maxsize=500)  # every submission of a class gets the same cases

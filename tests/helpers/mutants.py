@@ -14,7 +14,7 @@ import tomllib
 import warnings
 from pathlib import Path
 
-from mrcourse.checks.current import meanwhile
+from mrcourse.checks import verdict_alone
 from mrcourse.checks.edits import Edit, call_of, changed, nodes_of, small_edits
 from mrcourse.engine.worker_magic import MAGIC
 from mrcourse.grading import bank
@@ -160,7 +160,7 @@ def survey(name, tasks=()):
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
     warnings.simplefilter("ignore", SyntaxWarning)
     total, survivors = 0, []
-    with contextlib.redirect_stdout(io.StringIO()), meanwhile(is_explaining=False):
+    with contextlib.redirect_stdout(io.StringIO()), verdict_alone():
         bench = Bench(name)
         for label, task, others, cell in right_answers(name):
             if not tasks or task in tasks:

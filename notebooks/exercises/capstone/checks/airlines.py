@@ -24,6 +24,7 @@ ENTRIES = [
 ]
 RECORDS = [(f"key {number}", entries) for number, entries in enumerate(ENTRIES)]
 PARTITIONS = 8
+CROWD = 40_000  # entries of one airline, as in a few years
 SPARE_BYTES = 2000
 
 
@@ -53,10 +54,10 @@ def shares_within_budget(mapper: Answer, combiner: Answer, reducer: Answer, seed
         f"pairs shuffled, one for each airline in each of {PARTITIONS} partitions",
         once.shuffled,
         len(once.result) * PARTITIONS,
-        Mistake(
-            "The combiner must make one value of an airline's many.", section=Section.SHUFFLE_COST
-        ),
+        "The combiner must make one value of an airline's many.",
     )
+    crowd = [(0, [("UA", number % 7 > 0) for number in range(CROWD)])]
+    verify_large(_serial(crowd, names), trace_of(job, [crowd]).result)
     verify_bytes_do_not_grow(once, tenfold, SPARE_BYTES, "entry", "entries")
     return "on a month of real flights, the stage is right and within its budget."
 
@@ -81,12 +82,16 @@ def _verify(job: Job, seed: int, schedules: int | None) -> None:
         _serial,
         rule=f"With names = {NAMES}, each airline gets the share of its entries that are True, "
         "under its name, or under its code if it has no name.",
-        section=Section.BROADCAST,
+        section=Section.COMBINER_RUNS,
         legend="each record as (key, entries)",
         seed=schedules,
         mistakes=[
             MEAN_OF_MEANS.giving(lambda split: _mean_of_shares(split.partitions)),
             MEAN_OF_MEANS.giving(lambda split: _mean_of_shares([[row] for row in split.rows])),
-            Mistake("The key is the code. Look the name up.", lambda s: _serial(s.rows, {})),
+            Mistake(
+                "The key is the code. Look the name up.",
+                lambda s: _serial(s.rows, {}),
+                Section.BROADCAST,
+            ),
         ],
     ).verify([*record_splits(RECORDS, 30, seed), Split(split_into(RECORDS, 2))])

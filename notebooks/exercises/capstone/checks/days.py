@@ -42,12 +42,19 @@ MISTAKES = [
         "Flights on different dates were linked. A date is a month and a day.",
         _misread(day_of=lambda f: f.tailnum),
     ),
-    Mistake("A date is a month and a day.", _misread(day_of=lambda f: (f.tailnum, f.day))),
+    Mistake(
+        "The same day of two months was linked. A date is a month and a day.",
+        _misread(day_of=lambda f: (f.tailnum, f.day)),
+    ),
+    Mistake(
+        "Two dates are taken for one, as when their digits are joined: 1 and 11, or 11 and 1.",
+        _misread(day_of=lambda f: (f.tailnum, f"{f.month}{f.day}")),
+    ),
     Mistake(
         "Flights of different planes were linked.", _misread(day_of=lambda f: (f.month, f.day))
     ),
     Mistake(
-        "A plane may fly for two carriers in a day.",
+        "Flights are linked only within a carrier, and a plane may fly for two carriers in a day.",
         _misread(day_of=lambda f: (f.tailnum, f.month, f.day, f.carrier)),
     ),
     Mistake(
@@ -66,11 +73,11 @@ MISTAKES = [
         _misread(exposes=lambda f: (f.dep_delay or 0) > LATE),
     ),
     Mistake(
-        "Flights at the same time go in order of `id`.",
-        _misread(time_of=lambda f: (f.scheduled, f.carrier, f.dep_delay, f.arr_delay)),
+        "Flights at the same time are put in order of carrier. They go in order of `id`.",
+        _misread(time_of=lambda f: (f.scheduled, f.carrier, f.id)),
     ),
     Mistake(
-        "The ids are not in order of time. Sort by `scheduled` first.",
+        "The flights are taken in order of `id`. Sort by `scheduled` first.",
         _misread(time_of=lambda f: (f.id,)),
     ),
     Mistake(
@@ -116,17 +123,14 @@ def days_within_budget(day_map: Answer, day_reduce: Answer, seed: int) -> str:
         "pairs shuffled, one for each usable flight of the month",
         trace.shuffled,
         usable,
-        Mistake(
-            "Drop unusable flights in the mapper, before they cross.", section=Section.SHUFFLE_COST
-        ),
+        "Drop unusable flights in the mapper, before they cross, and send the others once.",
     )
     verify_budget(
         f"pairs for the busiest of {REDUCERS} reducers",
         max(trace.loads),
         MOST_OVER_FAIR * usable / REDUCERS,
-        Mistake(
-            "There are too few keys. Which flights really have to meet?", section=Section.TWO_STAGES
-        ),
+        "A hash evens out only many keys. Which flights really have to meet?",
+        Section.TWO_STAGES,
     )
     return "on a month of real flights, the stage is right and within its budget."
 
@@ -134,7 +138,8 @@ def days_within_budget(day_map: Answer, day_reduce: Answer, seed: int) -> str:
 def _cases(seed: int, count: int, *, dirty: bool, ties: bool) -> Iterator[Split]:
     rng = random.Random(seed)
     delays = [-30, 0, LATE, LATE + 1, 40, 40, 40, *([None, None] if dirty else [])]
-    fleets: list[Any] = [["N1"], ["N1"], ["N1", "N2"], *([[None], ["N1", None]] if dirty else [])]
+    fleets: list[Any] = [["N1"], ["C1"], ["N1", "N11"], ["ZK1"]]
+    fleets += [[None], ["N1", None]] if dirty else []
     for _ in range(count):
         dates, planes = rng.choice(DATES), rng.choice(fleets)
         times = rng.choices([900, 1400], k=5) if ties else rng.sample(range(600, 2300, 100), 5)
@@ -142,10 +147,10 @@ def _cases(seed: int, count: int, *, dirty: bool, ties: bool) -> Iterator[Split]
             Flight._make(
                 (
                     *(number, *rng.choice(dates), time, rng.choice(["AA", "UA"])),
-                    *(rng.choice(planes), "BOS", *rng.choices(delays, k=2)),
+                    *(rng.choice(planes), rng.choice(["BOS", "LAX"]), *rng.choices(delays, k=2)),
                 )
             )
-            for number, time in enumerate(times)
+            for number, time in zip(rng.sample([0, 2, 9, 10, 11, 100], 5), times, strict=True)
         ]
         yield Split(split_into(flights, rng.randint(1, 3)))
 

@@ -4,11 +4,13 @@ from mrcourse.checks import (
     Aggregate,
     Answer,
     CheckFailed,
+    InputIndependentFailure,
     Split,
     check,
     evidence,
     show,
     varied_splits,
+    verdict_alone,
 )
 from mrcourse.checks.evidence import Statistic
 
@@ -34,9 +36,10 @@ def claim_holds(
             got=show(claimed),
         )
     try:
-        aggregate = _verified_job(statistic, partial, merge, finish, seed)
+        with verdict_alone():
+            aggregate = _verified_job(statistic, partial, merge, finish, seed)
     except CheckFailed:
-        raise CheckFailed(
+        raise InputIndependentFailure(
             "A claim rests on a working partial, merge and finish. Pass the test above first."
         ) from None
     if kind == "A":
@@ -63,5 +66,7 @@ def _verified_job(
 ) -> Aggregate:
     aggregate = Aggregate(partial, merge, finish, statistic.serial, statistic.mistakes)
     aggregate.verify(_cases(statistic, seed))
+    if statistic.crowd:
+        aggregate.verify([Split([list(statistic.crowd)])])
     evidence.verify_repeats_are_free(aggregate, statistic)
     return aggregate

@@ -56,7 +56,7 @@ def _coins_downwards(cents: list[Any]) -> Iterable[int]:
 STATISTICS = {
     "max_fare": Statistic(
         serial=_first_that(lambda fares, top: not any(fare > top for fare in fares), _present),
-        values=(5.0, 12.5, 70.0, 0.0, -3.0, -12.5, NAN),
+        values=(5.0, 12.5, 70.0, 0.0, -3.0, -12.5, 12.51, NAN),
         nth_value=lambda n: 3.0 + n / 2,
         in_domain=lambda fare: _is_nan(fare) or _in_hundredths(fare),
         domain="fares in dollars and cents, or NaN",
@@ -83,24 +83,21 @@ STATISTICS = {
         nth_value=lambda n: n / 100,
         in_domain=_in_hundredths,
         domain="tips in dollars and cents",
-        extremes=(4e13, 0.29),
+        extremes=(4e13, 0.29, -0.07, 1234.56),
         mistakes=[
             Mistake(
-                "`int` cuts off, and 0.29 * 100 is 28.999999999999996 in floating point. Use "
-                "`round` on each tip.",
+                "The cents are cut off, as by `int`, and the float 0.29 is a hair below 29 cents. "
+                "Use `round` on each tip.",
                 lambda tips: sum(int(tip * 100) for tip in tips),
-                section=Section.CENTS,
             ),
             Mistake("These are dollars. The task asks for whole cents.", sum),
             Mistake(
                 "Dollars are added as floats, which lose cents once the total is large. Turn each "
                 "tip into whole cents first.",
                 lambda tips: round(sum(tips) * 100),
-                section=Section.CENTS,
             ),
             Mistake(
                 "The cents are floats, and so not exactly whole. Round each tip.",
-                section=Section.CENTS,
                 gives=lambda split: float(sum(split.rows) * 100),
             ),
             COUNTER_ADDITION.giving(_cents_never_below_zero),
@@ -108,7 +105,7 @@ STATISTICS = {
     ),
     "median_distance": Statistic(
         serial=lambda miles: statistics.median(miles) if miles else None,
-        values=(0.0, 1.0, 2.0, 2.5, 4.0, 9.0, 1.68, 312.0),
+        values=(0.0, 1.0, 2.0, 2.5, 4.0, 9.0, 1.68, 0.01, 312.0),
         nth_value=lambda n: n / 4,
         in_domain=lambda miles: _in_hundredths(miles) and miles >= 0,
         domain="miles in hundredths, from 0 up",
@@ -133,10 +130,11 @@ STATISTICS = {
     "above_mean": Statistic(
         serial=_above_mean,
         values=(1, 2, 3, 5, 8, 20, 90),
+        crowd=[1, 2, 3, 3] * 20_000,
         nth_value=lambda n: n + 1,
         in_domain=lambda minutes: _whole(minutes) and minutes >= 1,
         domain="whole minutes, from 1 up",
-        extremes=(100_000, 200_000),
+        extremes=(100_000, 200_000, 20_000_001, 20_000_002),
         mistakes=[
             Mistake(
                 "A trip that lasts exactly the mean is not above it.",
@@ -152,7 +150,8 @@ STATISTICS = {
         serial=_first_that(
             lambda cents, coin: not any(c and c % coin for c in cents), _coins_downwards
         ),
-        values=(0, 5, 25, 100, 150, 12, 18, 7),
+        values=(0, 5, 25, 100, 150, 12, 18, 7, 1),
+        extremes=(6000, 9000, 2002),
         nth_value=lambda n: 5 * (n + 1),
         in_domain=lambda cents: _whole(cents) and 0 <= cents <= 10**6,
         domain="whole cents, from 0 to a million",

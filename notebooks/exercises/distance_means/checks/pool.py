@@ -5,7 +5,7 @@ from typing import Any
 
 import psutil
 
-from mrcourse.checks import Answer, CheckFailed, Lent, Mistake, Section, check
+from mrcourse.checks import Answer, CheckFailed, Lent, Mistake, Section, check, plain, show
 from mrcourse.checks.probes import run_in_pool
 
 RULE = "Call the `mapper` that you are given on the `tasks` that you are given, once each."
@@ -19,25 +19,26 @@ _NOT_SPAWNED = Mistake(
     section=Section.POOL,
 )
 _ONE_AT_A_TIME = Mistake(
-    "The pool has one process, or waits for each task before it sends the next. Make a "
-    "`Pool(2)`, and give it all the tasks in one call.",
+    "A second task did not start while the first was waiting. The pool needs two processes, and "
+    "all the tasks before any result is asked for.",
     section=Section.POOL,
 )
 
 
 @check
 def pool_is_spawned(parallel_partials: Answer, seed: int) -> str:
-    tasks, workers_seen = 8 + seed % 3, [0]
+    workers_seen = [0]
 
     def look() -> None:
         workers_seen.append(_spawned_under(parallel_partials.link.pid))
 
-    try:
-        visits = parallel_partials.through(run_in_pool, tasks, Lent(look))
-    except CheckFailed as failure:
-        rule = f"{RULE} The checker brings its own of both."
-        raise failure.revised(rule=rule, section=Section.POOL) from None
-    _verify_each_ran_once(parallel_partials.name, visits, tasks)
+    for tasks in (1, 9 + seed % 3):
+        try:
+            visits = parallel_partials.through(run_in_pool, tasks, Lent(look))
+        except CheckFailed as failure:
+            rule = f"{RULE} The checker brings its own of both, and here {tasks} task(s)."
+            raise failure.revised(rule=rule, section=Section.POOL) from None
+        _verify_each_ran_once(parallel_partials.name, visits, tasks)
     if kinds := {str(visit.process_kind) for visit in visits} - {"SpawnProcess"}:
         cause = _NOT_SPAWNED if any("Fork" in kind for kind in kinds) else _SERIAL
         raise CheckFailed("The tasks did not run in spawned processes.", cause=cause)
@@ -59,10 +60,12 @@ def _spawned_under(pid: int | None) -> int:
 def _verify_each_ran_once(name: str, visits: Any, tasks: int) -> None:
     is_list = isinstance(visits, list | tuple) and all(hasattr(v, "process_kind") for v in visits)
     if not is_list or sorted(visit.number for visit in visits) != list(range(tasks)):
-        other_things = f"a {type(visits).__name__} of other things"
+        other_things = (
+            show(plain(visits)) if tasks == 1 else f"a {type(visits).__name__} of other things"
+        )
         raise CheckFailed(
             f"`{name}` did not return the mapper's results.",
-            expected=f"a list of {tasks} results, one for each task",
+            expected=f"a list of {tasks} result(s), one for each task",
             got=f"{len(visits)} results" if is_list else other_things,
             rule=RULE,
             section=Section.POOL,

@@ -5,7 +5,20 @@ from typing import Any
 
 import pandas as pd
 
-from mrcourse.checks import Answer, Mistake, Section, Split, check, compare, wrong_kind
+from mrcourse.checks import (
+    Answer,
+    CheckFailed,
+    Mistake,
+    Section,
+    Split,
+    check,
+    check_case,
+    compare,
+    plain,
+    same,
+    show,
+    wrong_kind,
+)
 from mrcourse.checks.frames import zone_frame
 
 from .totals import TOTALS
@@ -14,6 +27,7 @@ from .totals import TOTALS
 @check
 def ranking_by_mean(five_longest: Answer, seed: int) -> str:
     _verify_ranking(five_longest, seed, counts=(1001, 1500, 4000, 90_000), min_trips=None)
+    check_case(lambda: _verify_ties(five_longest))
     return "the five longest means, longest first."
 
 
@@ -21,7 +35,25 @@ def ranking_by_mean(five_longest: Answer, seed: int) -> str:
 def ranking_needs_min_trips(five_longest: Answer, seed: int) -> str:
     _verify_ranking(five_longest, seed, counts=(1000, 999, 1, 2000), min_trips=None)
     _verify_ranking(five_longest, seed, counts=(50, 49, 700, 2000), min_trips=50)
+    _verify_ranking(five_longest, seed, counts=(1, 2, 1500), min_trips=1)
+    _verify_ranking(five_longest, seed, counts=(5000, 4999, 1000), min_trips=5000)
     return "only zones with at least `min_trips` trips are ranked."
+
+
+def _verify_ties(answer: Answer) -> None:
+    """Of zones with equal means, any may come first. Two more differ in the fourth decimal."""
+    means = dict(zip(range(1, 9), (2.0, 0.0, 3.0001, 2.0, 3.0002, 9.0, 9.0, 2.0), strict=True))
+    totals = {zone: {"sum": 2048 * mean, "count": 2048} for zone, mean in means.items()}
+    result, expected = answer(zone_frame(totals, TOTALS)), sorted(means.values(), reverse=True)[:5]
+    ranked = plain(list(result.items())) if isinstance(result, pd.Series) else []
+    is_right = len(dict(ranked)) == 5 and all(same(means.get(z), mean) for z, mean in ranked)
+    if not (is_right and same(expected, [mean for _, mean in ranked])):
+        raise CheckFailed(
+            "The ranking goes wrong when some means are equal, or nearly so.",
+            f"five zones, with the means {expected}",
+            show(ranked),
+            rule="Return five zones at most. Among equal means, any order will do.",
+        )
 
 
 def _verify_ranking(
@@ -31,11 +63,12 @@ def _verify_ranking(
     options, least = ({"min_trips": min_trips}, min_trips) if min_trips else ({}, 1000)
 
     def zones(size: int) -> Split:
-        means = rng.sample(range(1, 40), size)  # all different, so the order is never in doubt
+        means = rng.sample(
+            range(1, 40 + 2 * size), size
+        )  # all different, so the order is never in doubt
         trips = (counts[zone % len(counts)] for zone in range(size))
-        rows = [
-            (z + 1, m * n // 2 + 1.25, n) for z, (m, n) in enumerate(zip(means, trips, strict=True))
-        ]
+        names = [265, 1, *rng.sample(range(2, 265), max(size - 2, 0))]
+        rows = [(z, m * n / 2 + 0.07, n) for z, m, n in zip(names, means, trips, strict=False)]
         return Split([rows])
 
     def ranked(split: Split) -> list[Any]:
@@ -59,9 +92,7 @@ def _verify_ranking(
             "A zone with exactly `min_trips` trips was left out. Use `>=`.",
             lambda s: top(s, least + 1),
         ),
-        Mistake(
-            "1000 is written into the code. Use the `min_trips` argument.", lambda s: top(s, 1000)
-        ),
+        Mistake("The limit is always 1000. Use the `min_trips` argument.", lambda s: top(s, 1000)),
         Mistake("The means are not sorted.", lambda split: top(split, sign=0)),
         Mistake(
             "The means were rounded. Keep every digit.",
@@ -75,7 +106,7 @@ def _verify_ranking(
         ),
     ]
     compare(
-        [zones(size) for size in (1, 2, 4, 7, 9, 14, 14, 20)],
+        [zones(size) for size in (0, 1, 2, 4, 7, 9, 14, 14, 20, 265)],
         ranked,
         top,
         rule=f"List (zone, sum / count), longest first, for at most five zones with at least "

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from statistics import fmean
 from typing import Any
@@ -19,25 +19,32 @@ from mrcourse.checks import (
     plain,
     varied_splits,
 )
+from mrcourse.checks.jobs import JobTrial
 from mrcourse.engine import map_reduce
 from workers.customers import Customer
 
 from .records import pairs_from
 
-CUSTOMER = "four fields of each Customer (city, occupation, rides, spent)"
 GROUPS = list(product(("Ashford", "Clearwater"), ("nurse", "driver")))
 RIDERS = [(*group, *use) for group, use in product(GROUPS, [(1, 30), (2, 25), (9, 90), (40, 410)])]
 _NAN = Verbatim("nan")
 NON_RIDERS = [(*group, 0, 0) for group in GROUPS]
-CROWD = Split([RIDERS + NON_RIDERS + [(*GROUPS[0], 50 + n, 900) for n in range(12)]])
+# Keys from all over the alphabet, some alike but for a part, and totals that need many digits.
+CITIES = ("Ashford", "Ashford Bay", "McAllen", "Zell")
+JOBS = ("actor", "IT manager", "night nurse", "nurse", "teacher", "zookeeper")
+FAR_AND_WIDE = [
+    (*group, 1 + 7 * n % 11, 1009 + 53 * n) for n, group in enumerate(product(CITIES, JOBS))
+]
+REGULARS = [(*GROUPS[0], 50 + 3 * n, 20_011 - n) for n in range(300)]
+CROWDS = [Split([RIDERS + FAR_AND_WIDE]), Split([REGULARS])]
 
 
 def _pairs(mapper: Answer, customer: Customer) -> list[tuple[Any, Any]]:
     return pairs_from(mapper, customer, "A key must be immutable. Use a tuple, not a list.")
 
 
-def _customers(rows: Sequence[Any]) -> list[Customer]:
-    return [Customer("Ada", "Chen", 41, *row) for row in rows]
+def _cases(splits: Iterable[Split]) -> list[Split]:
+    return [Split([[Customer("Ada", "Chen", 41, *row) for row in split]]) for split in splits]
 
 
 def _by(key: Callable[[Customer], Any], result: Callable[[list[Customer]], Any]) -> Any:
@@ -45,7 +52,7 @@ def _by(key: Callable[[Customer], Any], result: Callable[[list[Customer]], Any])
 
     def definition(rows: Sequence[Any]) -> dict[Any, Any]:
         groups = defaultdict(list)
-        for customer in _customers(rows):
+        for customer in rows:
             groups[key(customer)].append(customer)
         return {name: result(members) for name, members in groups.items()}
 
@@ -54,11 +61,11 @@ def _by(key: Callable[[Customer], Any], result: Callable[[list[Customer]], Any])
 
 def _verify_keys(mapper: Answer, key: Function, rule: str, seed: int) -> None:
     def keys(of: Function) -> Function:
-        return lambda rows: [of(customer) for customer in _customers(rows)]
+        return lambda rows: [of(customer) for customer in rows]
 
     compare(
-        varied_splits(RIDERS, 12, seed, most=1),
-        lambda rows: [key for customer in _customers(rows) for key, _ in _pairs(mapper, customer)],
+        _cases([*varied_splits(RIDERS, 12, seed, most=1), Split([FAR_AND_WIDE])]),
+        lambda rows: [key for customer in rows for key, _ in _pairs(mapper, customer)],
         keys(key),
         rule=f"{rule} Expected and Got list the keys emitted.",
         section=Section.KEYS,
@@ -71,12 +78,12 @@ def _verify_keys(mapper: Answer, key: Function, rule: str, seed: int) -> None:
                 keys(lambda c: c.last_name),
             ),
         ],
-        legend=CUSTOMER,
     )
 
 
 def _job(mapper: Answer, reducer: Answer) -> Function:
-    return lambda rows: map_reduce(_customers(rows), lambda c: _pairs(mapper, c), reducer)
+    mapper.role, reducer.role = "mapper", "reducer"
+    return lambda rows: map_reduce(rows, lambda customer: _pairs(mapper, customer), reducer)
 
 
 def _occupation(customer: Customer) -> str:
@@ -102,10 +109,11 @@ def rides_figures(rides_map: Answer, rides_reduce: Answer, seed: int) -> str:
 
         return _by(_occupation, of_group)
 
-    compare(
-        [CROWD, *varied_splits(RIDERS + NON_RIDERS, 60, seed, most=1)],
-        _job(rides_map, rides_reduce),
+    job = _job(rides_map, rides_reduce)
+    JobTrial(
+        lambda partitions, _: job(partitions[0]),
         figures(),
+        seed=None,
         rule="For each occupation: (number of customers, total rides, most rides by one customer).",
         section=Section.KEYS,
         mistakes=[
@@ -118,14 +126,13 @@ def rides_figures(rides_map: Answer, rides_reduce: Answer, seed: int) -> str:
                 figures(count=lambda v: sum(map(bool, v))),
             ),
             Mistake(
-                "The last value is not the largest: values come in any order.",
+                "The last value is taken for the largest, but values come in any order.",
                 figures(most=lambda values: values[-1]),
             ),
             Mistake("These are dollars, not rides.", figures(field="spent")),
             Mistake("These are ages, not rides.", figures(field="age")),
         ],
-        legend=CUSTOMER,
-    )
+    ).verify(_cases([*varied_splits(RIDERS + NON_RIDERS, 60, seed, most=1), *CROWDS]))
     return "customers, total rides and most rides, for each occupation."
 
 
@@ -138,7 +145,7 @@ def price_keys(price_map: Answer, seed: int) -> str:
 
 @check
 def price_per_ride(price_map: Answer, price_reduce: Answer, seed: int) -> str:
-    _verify_price(price_map, price_reduce, [Split([RIDERS]), *varied_splits(RIDERS, 60, seed, 1)])
+    _verify_price(price_map, price_reduce, [*varied_splits(RIDERS, 60, seed, 1), *CROWDS])
     return "each group's dollars divided by its rides."
 
 
@@ -168,10 +175,10 @@ def _verify_price(price_map: Answer, price_reduce: Answer, cases: list[Split]) -
         """Elsewhere NaN may stand for None. This task asks for None itself."""
         return {key: _NAN if p is math.nan else p for key, p in plain(job(rows)).items()}
 
-    compare(
-        cases,
-        prices,
+    JobTrial(
+        lambda partitions, _: prices(partitions[0]),
         ratio(dollars_per_ride),
+        seed=None,
         rule="For each (city, occupation): total spent / total rides, or None for no rides.",
         section=Section.RATIOS,
         mistakes=[
@@ -195,7 +202,10 @@ def _verify_price(price_map: Answer, price_reduce: Answer, cases: list[Split]) -
                 "NaN is not None. Look at the rides before you divide.",
                 ratio(dollars_per_ride, _NAN),
             ),
-            Mistake("`//` rounds down. Use `/`.", ratio(lambda spent, rides: spent // rides)),
+            Mistake(
+                "The price is rounded down, as by `//`. Use `/`.",
+                ratio(lambda spent, rides: spent // rides),
+            ),
             Mistake(
                 "The price was rounded. Keep every digit.", ratio(lambda s, r: round(s / r, 2))
             ),
@@ -205,9 +215,8 @@ def _verify_price(price_map: Answer, price_reduce: Answer, cases: list[Split]) -
                 ratio(dollars_per_ride, no_rides=0),
             ),
             Mistake(
-                "Customers with no rides emit no pair, so their group vanishes.",
-                lambda rows: ratio(dollars_per_ride)([row for row in rows if row[2]]),
+                "Customers with no rides are left out, so their group vanishes.",
+                lambda rows: ratio(dollars_per_ride)([c for c in rows if c.rides]),
             ),
         ],
-        legend=CUSTOMER,
-    )
+    ).verify(_cases(cases))

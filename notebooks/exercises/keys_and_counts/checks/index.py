@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable
 from itertools import product
+from string import ascii_lowercase
 from typing import Any
 
 from mrcourse.checks import (
@@ -22,9 +23,14 @@ from workers.words import tokenize
 
 from .records import pairs_from
 
-TEXTS = ("taxi", "late taxi", "Late, late bus!", "", "The driver's bus.")
-DOCUMENTS = list(product(("a.txt", "b.txt"), TEXTS))
-NAMES = ("a", "b", "c", *(letter * 2 for letter in "defghijkl"), "memo", "news", "pp", "z")
+TEXTS = (
+    *("taxi", "late taxi", "Late, late bus!", "", "The driver's bus.", "A well-kept cab/van."),
+    *("I paid 12 dollars,\nat\tZoë's café", "ZONE 5B?!", "?"),
+    " ".join(f"{a}{b}x" for a, b in product(ascii_lowercase, "aeiouy")),
+)
+DOCUMENTS = list(product(("a.txt", "Rider 7/May.notes.md"), TEXTS))
+# In the order of `sorted`. Some are parts of others, or differ only in their capitals.
+NAMES = ("10", "9", "Memo", "a", "b", "data", *(2 * letter for letter in "defghijk"), "memo", "z")
 
 
 @check
@@ -56,16 +62,19 @@ def index_pairs(index_map: Answer, seed: int) -> str:
                 "This is word count's mapper. The value should say where the word is.",
                 pairs(pair=lambda word, name: (word, 1)),
             ),
-            Mistake("`split` keeps capitals and punctuation. Use `tokenize`.", pairs(str.split)),
             Mistake(
-                "`split` keeps punctuation. Use `tokenize`.",
+                "Capitals and punctuation are kept, as by `split`. Use `tokenize`.",
+                pairs(str.split),
+            ),
+            Mistake(
+                "Punctuation is kept, as by `split`. Use `tokenize`.",
                 pairs(lambda text: text.lower().split()),
             ),
             Mistake(
                 "A loop over a string gives its letters. Loop over `tokenize(text)`.", pairs(list)
             ),
             Mistake(
-                "The `return` is inside the loop, so only the first word comes out.",
+                "Only the first word comes out, as when the `return` is inside the loop.",
                 pairs(lambda text: tokenize(text)[:1]),
             ),
         ],
@@ -81,33 +90,44 @@ def _tidy(pairs: Iterable[Any]) -> list[str]:
 
 @check
 def index_has_no_repeats(index_reduce: Answer, seed: int) -> str:
-    names = _alphabetical_names(seed)
+    names = _sorted_names(seed)
     chosen = random.Random(seed).sample(names, 3)
-    _verify_index(index_reduce, names, [[name] * copies for name in chosen for copies in (1, 2, 6)])
+    inputs = [[name] * copies for name in chosen for copies in (1, 2, 6)]
+    _verify_index(index_reduce, names, inputs)
+    # The order is the next test's business.
+    scattered = [names[3:5] + names[3:4], names + names[::-1], names[::-1] * 20]
+    _verify_index(index_reduce, names, scattered, in_order=False)
     return "a document is listed once, however often it uses the word."
 
 
 @check
 def index_is_sorted(index_reduce: Answer, seed: int) -> str:
-    names, rng = _alphabetical_names(seed), random.Random(seed)
+    names, rng = _sorted_names(seed), random.Random(seed)
     # With this many names, a set's own order is never alphabetical by luck.
-    _verify_index(index_reduce, names, [rng.sample(names, size) for size in (2, 3, 6, 16, 16)])
-    return "the names come out in alphabetical order, whatever order they arrive in."
+    inputs = [rng.sample(names, size) for size in (2, 3, 6, 16, 16)]
+    _verify_index(index_reduce, names, [*inputs, names[::-1]])
+    return "the names come out sorted, whatever order they arrive in."
 
 
-def _alphabetical_names(seed: int) -> list[str]:
-    return [f"{name}{seed % 100 or ''}.txt" for name in NAMES]
+def _sorted_names(seed: int) -> list[str]:
+    return [f"{name}.{seed % 100 or 'txt'}" for name in NAMES]
 
 
-def _verify_index(index_reduce: Answer, alphabetical: list[str], inputs: list[list[str]]) -> None:
+def _verify_index(
+    index_reduce: Answer, ordered: list[str], inputs: list[list[str]], in_order: bool = True
+) -> None:
     """The names are made in order, so the check needs no working reducer of its own."""
 
     def entry(names: Split) -> list[str]:
-        return [name for name in alphabetical if name in names]
+        return [name for name in ordered if name in names]
+
+    def result(names: Split) -> Any:
+        listed = plain(index_reduce("taxi", list(names)))
+        return listed if in_order or not isinstance(listed, list) else sorted(listed, key=str)
 
     compare(
         [Split([names]) for names in inputs],
-        lambda names: index_reduce("taxi", list(names)),
+        result,
         entry,
         rule='For the word "taxi" and these names, return a sorted list with each name once.',
         section=Section.REDUCE,
@@ -124,7 +144,7 @@ def _verify_index(index_reduce: Answer, alphabetical: list[str], inputs: list[li
             ),
             Mistake("This is a set, which has no order. `sorted` makes a list of it.", set),
             Mistake(
-                "`.sort()` works in place and returns None. `sorted` returns the list.",
+                "The function returns None, as `.sort()` does. `sorted` returns the list.",
                 lambda names: None,
             ),
             Mistake(

@@ -1,6 +1,7 @@
 """Checks for the total that counts each task once, whenever its keeper crashes."""
 
 import random
+from functools import partial
 from itertools import count
 
 from mrcourse.checks import (
@@ -23,23 +24,17 @@ from .story import Story
 
 MOST_FILES = 3
 TASKS = 12
-_TWICE = Mistake(
-    "A task was added twice. The disk must say which tasks are in the total, and your code must "
-    'recognise them there. In JSON, the key 1 comes back as "1".'
-)
+# Late repeats, and numbers that are parts of each other.
+LONG_HISTORY = [21, 11, 1, 12, 2, 0, *range(100, 220), 1, 100, 21, 0]
+_TWICE = Mistake("The last task was added twice: your code did not recognise it on the disk.")
+_LOST = Mistake("The last task was not added, although it is new.")
 _TWO_STEPS = Mistake(
     "The disk is changed in two steps, and a crash fell between them. The total and the note that "
-    "a task is done must change together, in one rename, with nothing deleted first."
+    "a task is done must change together, in one rename, with nothing taken away first."
 )
-_IN_MEMORY = Mistake(
-    "Nothing reached the disk. A variable outside it dies with the coordinator, and here it "
-    "remembers earlier tests."
-)
+_IN_MEMORY = Mistake("Nothing reached the disk, and anything outside it dies with the coordinator.")
 _HALF_WRITTEN = Mistake("A half-written file is read as if it were whole.", section=Section.ATOMIC)
-_LOST = Mistake(
-    "A new task was not added. Tell tasks apart by their numbers alone, and see that the new "
-    "version of a file really replaces the old one."
-)
+_RULE = "The disk must say which tasks are in the total, by their numbers. JSON changes some types."
 
 
 @check
@@ -51,6 +46,7 @@ def ledger_ignores_duplicates(add_once: Answer, read_total: Answer, seed: int) -
         except CheckFailed as failure:
             origin = f"This order of reports comes from {Schedule(number)}"
             raise failure.revised(steps=[*failure.finding.steps, origin]) from None
+    _replay(add_once, read_total, LONG_HISTORY, seed)
     return "a task that reports again, however late, is counted once."
 
 
@@ -79,7 +75,7 @@ def _verify_few(files: dict[str, str]) -> None:
             f"The total is right, but {TASKS} tasks that may crash can leave {len(files)} files.",
             f"at most {MOST_FILES}",
             show(sorted(files)),
-            cause=Mistake("Keep everything in one file, and always use the same draft for it."),
+            advice="Keep everything in one file, and always use the same draft for it.",
         )
 
 
@@ -112,8 +108,7 @@ def _try_every_crash(add_once: Answer, read_total: Answer, seed: int) -> None:
                     for task in (*between, 1, 3):
                         ledger.add(task)
             except CheckFailed as failure:
-                cause = _HALF_WRITTEN if ledger.story.crashed_in_a_write else _TWO_STEPS
-                raise failure.revised(cause=cause) from None
+                raise failure.revised(cause=ledger.cause_after_crash()) from None
             if not crashed:
                 break
 
@@ -123,7 +118,11 @@ class _Ledger:
         self.story, self._add, self._read = Story(), add_once, read_total.elsewhere()
         add_once.result_is_used = False
         amounts = random.Random(seed).sample(range(100, 1000, 10), TASKS)
-        self._amounts = [*amounts[:2], amounts[0], *amounts[3:]]  # two tasks may report the same
+        amounts[2] = amounts[0]  # two tasks may report the same
+        self._amounts = dict(enumerate(amounts)) | dict.fromkeys(range(TASKS, 220), 1_000_003)
+        self._amounts |= {12: 0, 21: 2}  # nothing at all, and another task's number
+        self._last = 0  # by how much the last call errs, if it takes its task for new or for old
+        self._cut_short: list[str] = []  # the operations of the call that crashed
         self._done: set[int] = set()
         self._in_doubt: set[int] = set()
 
@@ -132,7 +131,11 @@ class _Ledger:
 
     def add(self, task: int, crash_at: int | None = None) -> bool:
         call = f"{self._add.name}(disk, {task}, {self._amounts[task]})"
+        start, was_done = len(self.story.done), task in self._done
         crashed = self.story.attempt(call, self.work(task), crash_at)
+        self._last = self._amounts[task] if was_done else -self._amounts[task]
+        if crashed:
+            self._cut_short = [moment.operation for _, moment in self.story.done[start:]]
         (self._in_doubt if crashed else self._done).add(task)
         self.verify()
         return crashed
@@ -142,7 +145,7 @@ class _Ledger:
         choices = (self._done, self._done | self._in_doubt)
         allowed = sorted({sum(self._amounts[task] for task in tasks) for tasks in choices})
         files = dict(self.story.files)
-        total = plain(self._read(Lent(Disk(files))))
+        total = plain(self._read(Lent(Disk(files, partial(self.story.note, "")))))
         if files != self.story.files:
             raise CheckFailed(f"`{self._read.name}` changed the disk, and it must only read.")
         if not any(same(number, total) for number in allowed):
@@ -150,12 +153,21 @@ class _Ledger:
                 f"`{self._read.name}` gives the wrong total.",
                 " or ".join(map(str, allowed)),
                 show(total),
+                rule=_RULE,
                 cause=self._cause(total, allowed[-1]),
             )
 
-    def _cause(self, total: object, most: int) -> Mistake | None:
-        if not isinstance(total, int | float):
+    def cause_after_crash(self) -> Mistake | None:
+        if self.story.used_half_written:
+            return _HALF_WRITTEN
+        has_changed = {"rename", "delete"} & set(self._cut_short)
+        return _TWO_STEPS if has_changed and self._in_doubt else None
+
+    def _cause(self, total: object, expected: int) -> Mistake | None:
+        if not isinstance(total, int | float) or self._in_doubt or not self._last:
             return None
         if not self.story.files:
             return _IN_MEMORY
-        return _TWICE if total > most else _LOST
+        if total == expected + self._last:
+            return _TWICE if self._last > 0 else _LOST
+        return None

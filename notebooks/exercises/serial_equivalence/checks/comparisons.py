@@ -69,7 +69,7 @@ def _verify_report(answer: Answer, entry: str, definition: Function, rule: str, 
         if not is_number(actual):
             wanted = f"one value as {entry!r}. `.all()` and `.max()` make one of many"
             raise wrong_kind(answer.name, wanted, report[entry])
-        if not (abs(actual - expected) <= 1e-6 * expected):
+        if not (abs(actual - expected) <= 1e-9 * expected):
             raise CheckFailed(
                 f"`{entry}` is wrong when {change.what}.", *contrast(expected, actual), rule=rule
             )
@@ -116,7 +116,8 @@ def _verify_verdicts(answer: Answer, changes: list[Change], seed: int) -> None:
             raise CheckFailed(
                 f"`{answer.name}` gave the wrong verdict when {change.what}.",
                 *contrast(change.harmless, bool(verdict)),
-                cause=change.cause,
+                advice=change.advice,
+                section=change.section,
             )
 
     # With one of each in every test, always answering True, or False, earns nothing.

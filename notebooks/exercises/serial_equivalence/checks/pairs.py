@@ -5,12 +5,13 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from operator import add, mul
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from mrcourse.checks import CheckFailed, Mistake, Section, Split
+from mrcourse.checks import CheckFailed, Section, Split
 from mrcourse.checks.frames import ZONE
 from mrcourse.checks.search import search
 from mrcourse.checks.splits import case_heading
@@ -31,9 +32,15 @@ class Change:
     what: str
     parallel: Callable[[Rows], Rows]
     harmless: bool = False
-    cause: Mistake | None = None
+    advice: str = ""  # true of the task, whatever the answer's mistake is
     serial: Callable[[Rows], Rows] = list
     parallel_width: str = "int64"  # of its zones and counts
+
+    @property
+    def section(self) -> str:
+        if self.advice in (_TOO_LOOSE, _TOO_TIGHT, _ATOL, _ZERO_MEAN):
+            return Section.TOLERANCE
+        return Section.MISSING if "NaN" in self.advice else Section.COMPARING
 
 
 def frame(rows: Rows, width: str = "int64") -> pd.DataFrame:
@@ -52,6 +59,9 @@ def verify_pairs(
     rows = [Row(4, 12, 0.5), Row(132, 3_000_000, 15.25), Row(200, 1, 312_722.5)]
     rows.append(Row(rng.randint(210, 260), rng.randint(2, 900), rng.randint(100, 900) / 100))
     tables = [Split([rows[start:] + rows[:start]]) for start in range(len(rows))]
+    # Then every zone, so that no answer can look at the first few rows alone.
+    others = [Row(n, 40 + n, 1 + n / 7) for n in range(6, 200) if n not in (99, 132, 133)]
+    tables.append(Split([[Row(265, 900, 3.37), *others, *rows[:3]]]))
     for change in changes:
         search(tables, partial(_examine, change, judge), partial(_explain, change))
 
@@ -62,14 +72,15 @@ def _both(change: Change, split: Split) -> tuple[Rows, Rows]:
 
 def _examine(change: Change, judge: Callable[[Change, Rows, Rows], None], split: Split) -> None:
     serial, parallel = _both(change, split)
-    if parallel and (change.harmless or parallel != serial):
+    if change.harmless or parallel != serial:
         judge(change, serial, parallel)
 
 
 def _explain(change: Change, split: Split, failure: CheckFailed, _: object) -> CheckFailed:
     lines = [case_heading("each row as (zone, count, mean)")]
     for label, rows in zip(("serial:  ", "parallel:"), _both(change, split), strict=True):
-        lines.append(f"  {label}     {[tuple(row) for row in rows]}".replace("None", "nan"))
+        listed = f"{[tuple(row) for row in rows[:6]]}" + (" and more" if rows[6:] else "")
+        lines.append(f"  {label}     {listed}".replace("None", "nan"))
     rule = f"It must also work when {change.what}."
     return failure.completed(input=lines, rule=rule, section=Section.COMPARING)
 
@@ -88,10 +99,10 @@ def _plus(row: Row) -> Callable[[Rows], Rows]:
     return lambda rows: [*rows, row]
 
 
-def _one_more(what: str, serial: Row, parallel: Row | None, cause: Mistake) -> Change:
+def _one_more(what: str, serial: Row, parallel: Row | None, advice: str = "") -> Change:
     """Put the same rows on both sides, and then one that may differ."""
     return Change(
-        what, _plus(parallel) if parallel else list, serial is parallel, cause, _plus(serial)
+        what, _plus(parallel) if parallel else list, serial is parallel, advice, _plus(serial)
     )
 
 
@@ -102,50 +113,42 @@ def _swapped(field: str) -> Callable[[Rows], Rows]:
     ]
 
 
-_BY_POSITION = Mistake("Rows are compared by position. Line them up by zone first.")
-_SHARED_ONLY = Mistake(
-    "Only zones in both results are looked at. Compare the zones themselves too."
+def _rounded_across(digits: int) -> Change:
+    """Two means a hair apart, on either side of the point where `round` changes its mind."""
+    mean = 1.25 + 0.5 * 10.0**-digits
+    serial, parallel = (Row(1, 9, mean * (1 + gap)) for gap in (-4e-13, 4e-13))
+    advice = "Two numbers can round apart however close they are. Measure the gap between them."
+    return Change("the means differ by rounding", _plus(parallel), True, advice, _plus(serial))
+
+
+_BY_POSITION = "Line the rows up by zone before you compare them."
+_ZONES_TOO = "The zones themselves must be compared, and not only the figures of those in both."
+_TOO_LOOSE = (
+    "The tolerance must be below 1 part in 10**7 of each mean, in both directions. The default of "
+    "`np.isclose` is 1 part in 100,000."
 )
-_TOO_LOOSE = Mistake(
-    "The tolerance is too loose, or one-sided. The default of `np.isclose` is 1 part in 100,000, "
-    "and a fixed gap that suits a large mean hides an error in a small one.",
-    section=Section.TOLERANCE,
-)
-_TOO_TIGHT = Mistake(
-    "The means are compared exactly, or within a fixed gap. Rounding grows with the size of a "
-    "number, so the tolerance must too.",
-    section=Section.TOLERANCE,
-)
-_NAN_SLIPS = Mistake(
-    "`max` skips NaN, and `NaN > tolerance` is False, so a NaN looks like no gap at all.",
-    section=Section.MISSING,
-)
-_NAN_UNEQUAL = Mistake(
-    "NaN is not equal to itself. Test for it on purpose.", section=Section.MISSING
-)
-_NAN_DROPPED = Mistake("Rows with NaN are dropped or passed over, so nothing misses them.")
-_NAN_FILLED = Mistake("NaN is replaced by 0, and 0 is a mean that a zone can really have.")
-_ZERO_MEAN = Mistake(
-    "For a mean of 0 a relative tolerance is 0 too. Use `<=`, and do not divide by the mean."
-)
-_ATOL = Mistake(
-    "A fixed gap is allowed, which swamps a tiny mean. In `np.isclose`, set `atol=0`.",
-    section=Section.TOLERANCE,
-)
+_TOO_TIGHT = "Rounding grows with the size of a number, so the tolerance must too."
+_NAN_SLIPS = "`max` skips NaN, and `NaN > tolerance` is False, so a NaN can look like no gap."
+_NAN_UNEQUAL = "NaN is not equal to itself. Test for it on purpose."
+_NAN_COUNTS = "A row with NaN in it must be compared like any other."
+_NAN_IS_NOT_0 = "NaN is not 0, which is a mean that a zone can really have."
+_ZERO_MEAN = "For a mean of 0, a relative tolerance is 0 too, and there is nothing to divide by."
+_ATOL = "Any fixed gap swamps a tiny mean. `np.isclose` allows one, unless you set `atol=0`."
 _STILL = Row(1, 3, 0.0)
+_ROUNDING, _ERROR = 9.99e-13, 1.00000002e-7  # just inside the limits that the task states
 
 IDENTICAL = Change("the results are identical", list, harmless=True)
 FAR_OFF = Change("a mean is twice what it should be", _first(mean=lambda mean: mean * 2))
 _REORDERED = Change("the zones come in another order", lambda rows: rows[::-1], True, _BY_POSITION)
-_LOST = Change("a zone is lost", lambda rows: rows[1:], cause=_SHARED_ONLY)
-_EXTRA = Change("an extra zone appears", _plus(Row(1, 5, 2.0)), cause=_SHARED_ONLY)
+_LOST = Change("a zone is lost", lambda rows: rows[1:], advice=_ZONES_TOO)
+_EXTRA = Change("an extra zone appears", _plus(Row(1, 5, 2.0)), advice=_ZONES_TOO)
 _RENAMED = Change("a zone has the wrong number", _first(zone=lambda zone: zone + 1))
-_TOO_LOW = Change(
-    "a mean of means is a little low", _first(mean=lambda m: m * (1 - 2e-7)), cause=_TOO_LOOSE
+_TOO_LOW, _TOO_HIGH = (
+    Change(f"a mean is a little {way}", _first(mean=partial(mul, factor)), advice=_TOO_LOOSE)
+    for way, factor in (("low", 1 - _ERROR), ("high", 1 + _ERROR))
 )
-_TOO_HIGH = Change(
-    "a mean of means is a little high", _first(mean=lambda m: m * (1 + 2e-7)), cause=_TOO_LOOSE
-)
+_ALL_OFF = Change("every mean is off", lambda rows: [r._replace(mean=r.mean + 0.3) for r in rows])
+_SWAPPED_MEANS = Change("two zones have each other's means", _swapped("mean"))
 
 HARMLESS = [
     _REORDERED,
@@ -153,69 +156,76 @@ HARMLESS = [
         "one result has int32 where the other has int64",
         list,
         True,
-        Mistake("The types are compared as well as the values. Files differ in their types."),
+        "Compare the values, and not their types. Files differ in their types.",
         parallel_width="int32",
     ),
-    Change(
-        "the means differ by rounding", _first(mean=lambda m: m * (1 + 9e-13)), True, _TOO_TIGHT
+    *(
+        Change("the means differ by rounding", _first(mean=partial(mul, 1 + gap)), True, _TOO_TIGHT)
+        for gap in (_ROUNDING, -_ROUNDING)
     ),
-    Change(
-        "the means differ by rounding", _first(mean=lambda m: m * (1 - 9e-13)), True, _TOO_TIGHT
-    ),
+    *map(_rounded_across, range(6, 12)),
     _one_more("a mean is 0 on both sides", _STILL, _STILL, _ZERO_MEAN),
 ]
+_REPEATS = "A set or a dictionary of zones hides a repeat."
 WRONG_ZONES = [
     _LOST,
     _EXTRA,
     _RENAMED,
-    Change(
-        "a zone is listed twice",
-        lambda rows: [*rows, rows[0]],
-        cause=Mistake("A set of zones hides a repeat. Compare the lengths, or the sorted indexes."),
-    ),
+    Change("a zone is listed twice", lambda rows: [*rows, rows[0]], advice=_REPEATS),
+    Change("a zone is listed twice, and another is lost", lambda rows: [rows[-1], *rows[1:]]),
+    Change("an extra zone has no trips", _plus(NO_DISTANCES), advice=_ZONES_TOO),
 ]
 WRONG_COUNTS = [
     Change(
         "a partition was counted twice",
         _first(trips=lambda trips: trips * 2),
-        cause=Mistake(
-            "The counts are not compared, and doubling every trip leaves a mean as it was."
-        ),
+        advice="Doubling every trip leaves a mean as it was, so the counts must be compared too.",
     ),
-    Change(
-        "one trip is lost",
-        _first(trips=lambda trips: trips - 1),
-        cause=Mistake(
-            "Counts are compared with a tolerance. They are integers, and must be equal."
-        ),
+    *(
+        Change(what, _first(trips=partial(add, step)), advice="Counts must be exactly equal.")
+        for what, step in (("one trip is lost", -1), ("there is one trip too many", 1))
     ),
     Change(
         "two zones have each other's counts",
         _swapped("trips"),
-        cause=Mistake("Only the total of the counts is compared. Compare them zone by zone."),
+        advice="Compare the counts zone by zone, and not their totals.",
     ),
 ]
 WITH_NAN = [
-    Change("a parallel mean is NaN", _first(mean=lambda _: math.nan), cause=_NAN_SLIPS),
+    Change("a parallel mean is NaN", _first(mean=lambda _: math.nan), advice=_NAN_SLIPS),
     Change("a serial mean is NaN", list, False, _NAN_SLIPS, _first(mean=lambda _: math.nan)),
     _one_more("a zone has no mean on either side", NO_DISTANCES, NO_DISTANCES, _NAN_UNEQUAL),
     _one_more("both have a row for trips with no zone", NO_ZONE, NO_ZONE, _NAN_UNEQUAL),
-    _one_more("the trips with no zone are lost", NO_ZONE, None, _NAN_DROPPED),
-    _one_more("a zone with no mean is lost", NO_DISTANCES, None, _NAN_DROPPED),
-    _one_more("a mean of 0 became NaN", _STILL, _STILL._replace(mean=math.nan), _NAN_FILLED),
-    _one_more("a NaN mean became 0", NO_DISTANCES, NO_DISTANCES._replace(mean=0.0), _NAN_FILLED),
+    _one_more("the trips with no zone are lost", NO_ZONE, None, _NAN_COUNTS),
+    _one_more("a zone with no mean is lost", NO_DISTANCES, None, _NAN_COUNTS),
+    *(
+        _one_more(f"a row with NaN has another {what}", row, other, _NAN_COUNTS)
+        for what, row, other in (
+            ("count", NO_ZONE, NO_ZONE._replace(trips=41)),
+            ("mean", NO_ZONE, NO_ZONE._replace(mean=2.6)),
+            ("count", NO_DISTANCES, NO_DISTANCES._replace(trips=1)),
+        )
+    ),
     Change(
-        "the row with no zone comes first",
-        lambda rows: [NO_ZONE, *rows],
-        True,
-        None,
+        "the row with no zone comes twice",
+        lambda rows: [*rows, NO_ZONE, NO_ZONE],
+        False,
+        _NAN_COUNTS,
         _plus(NO_ZONE),
+    ),
+    _one_more("a mean of 0 became NaN", _STILL, _STILL._replace(mean=math.nan), _NAN_IS_NOT_0),
+    _one_more("a NaN mean became 0", NO_DISTANCES, NO_DISTANCES._replace(mean=0.0), _NAN_IS_NOT_0),
+    Change(
+        "the row with no zone comes first", lambda rows: [NO_ZONE, *rows], True, "", _plus(NO_ZONE)
     ),
 ]
 WRONG_MEANS = [
     _TOO_LOW,
     _TOO_HIGH,
-    _one_more("a tiny mean is a little off", Row(1, 900, 0.001), Row(1, 900, 0.0010000002), _ATOL),
-    Change("two zones have each other's means", _swapped("mean")),
+    _one_more("a tiny mean is a little off", Row(1, 900, 1e-6), Row(1, 900, 1.0000002e-6), _ATOL),
+    _one_more("a mean of 0 became another", _STILL, _STILL._replace(mean=0.4), _ZERO_MEAN),
+    _one_more("a mean became 0", _STILL._replace(mean=0.4), _STILL, _ZERO_MEAN),
+    _SWAPPED_MEANS,
 ]
-FOR_THE_REPORT = [IDENTICAL, _REORDERED, _LOST, _EXTRA, _RENAMED, FAR_OFF, _TOO_LOW, *WRONG_COUNTS]
+FOR_THE_REPORT = [IDENTICAL, _REORDERED, _LOST, _EXTRA, _RENAMED, FAR_OFF, _TOO_LOW, _ALL_OFF]
+FOR_THE_REPORT += [_SWAPPED_MEANS, *WRONG_COUNTS]

@@ -13,6 +13,7 @@ from mrcourse.engine import Job, shuffle, split_into
 
 Trip = tuple[str, int, int]
 TRIPS = list(product(("park", "pier"), (8, 17), (-500, 0, 700, 900, 1200, 4000)))
+NAMES = ("Astoria", "Astoria Park", "JFK Airport", "Yorkville")
 ZONES, PARTITIONS = 10, 4
 FLAT_FARE = 7000  # as from an airport
 SPARE_BYTES = 600
@@ -42,9 +43,7 @@ def dearest_within_budget(mapper: Answer, combiner: Answer, reducer: Answer, see
         f"pairs shuffled, for {ZONES} zones in {PARTITIONS} partitions",
         large.shuffled,
         3 * ZONES * PARTITIONS,
-        Mistake(
-            "The combiner passes on fares that can no longer win.", section=Section.SHUFFLE_COST
-        ),
+        "The combiner must drop the fares that can no longer win.",
     )
     verify_bytes_do_not_grow(small, large, SPARE_BYTES, "fare", "trips")
     return f"{len(trips):,} trips are shuffled within the budget."
@@ -62,7 +61,13 @@ def _cases(seed: int) -> list[Split]:
         Split([one_zone]),
         Split([one_zone[:4], one_zone[4:]]),
     ]
-    return [*record_splits(TRIPS, 24, seed), *whole]
+    # Names from all over the alphabet, every hour, and fares of every length and sign.
+    fares = (-9, 5, 1001, 999, 70_000, -40_000, 1000, 2**31)
+    wide = [
+        (zone, (5 * n + len(zone)) % 24, fare) for zone in NAMES for n, fare in enumerate(fares)
+    ]
+    refunds = [("park", hour, -100 - hour % 7) for hour in range(24)]
+    return [*record_splits(TRIPS, 24, seed), *whole, *(Split([rows]) for rows in (wide, refunds))]
 
 
 def _serial(
@@ -87,13 +92,13 @@ def _trial(job: Job, seed: int | None) -> JobTrial:
         legend="each trip as (zone, hour, cents)",
         seed=seed,
         mistakes=[
-            Mistake("The order is lowest first. Sort in reverse.", partial(_serial, order=sorted)),
+            Mistake("These are the lowest fares, lowest first.", partial(_serial, order=sorted)),
             Mistake(
                 "The right fares, but the highest must come first.",
                 partial(_serial, order=sorted, keep=slice(-3, None)),
             ),
             Mistake(
-                "A set has dropped a repeated fare.",
+                "A repeated fare is kept only once. Equal fares count separately.",
                 partial(_serial, order=lambda fares: _HIGHEST_FIRST(set(fares))),
             ),
             Mistake(

@@ -2,50 +2,38 @@
 
 import math
 import random
+from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
-from mrcourse.checks import Answer, CheckFailed, Mistake, Section, check, is_number, plain, show
+from mrcourse.checks import Answer, CheckFailed, Mistake, check, check_case, is_number, plain, show
 
-SAMPLE = 600
+# Pairs of a sample's size and a number of reducers. Few of them divide evenly.
+SHARINGS = [(600, 2), (600, 4), (600, 7), (600, 1), (600, 12), (300, 16), (207, 13), (899, 9)]
+SHARINGS += [(255, 16), (200, 3), (401, 10), (999, 15)]
 MOST_OVER_FAIR = 1.2
 
 
 @check
 def ranges_follow_the_cuts(by_range: Answer, seed: int) -> str:
     rng = random.Random(seed)
-    distinct = (sorted(rng.sample(range(100, 5000, 100), size)) for size in (1, 2, 3, 7, 0))
-    for cuts in (*distinct, [700, 700, 900]):
-        for key in (-500, *(cut + step for cut in cuts for step in (-1, 1)), 99_999, *cuts):
-            actual, ranges = plain(by_range.leaving_inputs_alone(key, list(cuts))), _ranges(cuts)
-            low, high = ranges[int(actual)] if actual in range(len(ranges)) else (0, 0)
-            if not low <= key < high:
-                raise CheckFailed(
-                    f"With the cuts {cuts}, the key {key} went to the wrong reducer.",
-                    f"the number, from 0 to {len(cuts)}, of the range that holds {key}",
-                    show(actual) + (f", which is from {low} to below {high}" if high else ""),
-                    cause=_range_cause(key, cuts, actual),
-                    section=Section.PARTITIONER,
-                )
+    distinct = (sorted(rng.sample(range(100, 5000, 100), size)) for size in (1, 2, 3, 7, 0, 30))
+    equal = ([700, 700, 900], [700, 900, 900], [700] * 3, [100, *[700] * 5, 900])
+    for cuts in (*distinct, *equal, [-500, 0, 10**6]):
+        near = (cut + step for cut in cuts for step in (-1, 1, 0, -0.5))
+        for key in (-900, 0, *near, 10**10):
+            check_case(partial(_verify_range, by_range, key, cuts))
     return "every key goes to the reducer whose range holds it."
 
 
 @check
 def cuts_share_the_load(choose_cuts: Answer, seed: int) -> str:
     rng = random.Random(seed)
-    for reducers in (2, 4, 7, 1, 12):
+    for size, reducers in SHARINGS:
         # As with real fares, most are small and a few are huge. No two are equal.
-        sample = [300 + rank + 2**22 // (SAMPLE + 5 - rank) ** 2 for rank in range(SAMPLE)]
-        sample = [fare + seed % 97 for fare in rng.sample(sample, SAMPLE)]
-        cuts = _checked_cuts(plain(choose_cuts(list(sample), reducers)), sample, reducers)
-        loads = [sum(low <= fare < high for fare in sample) for low, high in _ranges(cuts)]
-        if max(loads) > MOST_OVER_FAIR * SAMPLE / reducers:
-            raise CheckFailed(
-                f"With {reducers} reducers, the cuts {show(cuts)} share the sample unevenly.",
-                f"about {SAMPLE // reducers} fares for each reducer",
-                show(loads),
-                cause=_cut_cause(cuts, sample),
-            )
+        fares = [300 + seed % 97 + n + 2**22 // (size + 5 - n) ** 2 for n in range(size)]
+        check_case(partial(_verify_cuts, choose_cuts, rng.sample(fares, size), reducers))
     return "each reducer gets a fair share of a skewed sample."
 
 
@@ -54,17 +42,30 @@ def _ranges(cuts: list[Any]) -> list[tuple[Any, Any]]:
     return list(pairwise([-math.inf, *cuts, math.inf]))
 
 
-def _range_cause(key: int, cuts: list[int], actual: Any) -> Mistake | None:
-    if actual is None:
-        return Mistake("A key beyond the last cut belongs to the last reducer, `len(cuts)`.")
-    if len(set(cuts)) < len(cuts):
-        return Mistake("Two cuts may be equal. The reducer between them then gets no key.")
+def _verify_range(answer: Answer, key: float, cuts: list[int]) -> None:
+    actual, ranges = plain(answer.leaving_inputs_alone(key, list(cuts))), _ranges(cuts)
+    low, high = ranges[int(actual)] if actual in range(len(ranges)) else (0, 0)
+    if not low <= key < high:
+        raise CheckFailed(
+            f"With the cuts {cuts}, the key {key} went to the wrong reducer.",
+            f"the number, from 0 to {len(cuts)}, of the range that holds {key}",
+            show(actual) + (f", which is from {low} to below {high}" if low or high else ""),
+            rule=_range_rule(key, cuts),
+        )
+
+
+def _range_rule(key: float, cuts: list[Any]) -> str:
+    if cuts.count(key) > 1:
+        return "Two cuts may be equal. The reducer between them then gets no key."
     if key in cuts:
-        return Mistake("A key that equals a cut belongs to the range above it.")
-    return None
+        return "A key that equals a cut belongs to the range above it."
+    if all(key > cut for cut in cuts):
+        return "A key beyond the last cut belongs to the last reducer, `len(cuts)`."
+    return "Reducer 0 gets every key below the first cut, and each cut begins the next range."
 
 
-def _checked_cuts(cuts: Any, sample: list[int], reducers: int) -> list[Any]:
+def _verify_cuts(answer: Answer, sample: list[int], reducers: int) -> None:
+    cuts = plain(answer(list(sample), reducers))
     if not (isinstance(cuts, list | tuple) and all(map(is_number, cuts))):
         raise CheckFailed("The cuts are not a list of numbers.", got=show(cuts))
     if len(cuts) != reducers - 1:
@@ -74,22 +75,27 @@ def _checked_cuts(cuts: Any, sample: list[int], reducers: int) -> list[Any]:
             show(cuts),
         )
     if list(cuts) != sorted(cuts):
+        raise CheckFailed("The cuts are not in order.", got=show(cuts), cause=_cause(cuts, sample))
+    loads = [sum(low <= fare < high for fare in sample) for low, high in _ranges(list(cuts))]
+    if max(loads) > MOST_OVER_FAIR * len(sample) / reducers:
         raise CheckFailed(
-            "The cuts are not in order.", got=show(cuts), cause=_cut_cause(cuts, sample)
+            f"With {len(sample)} fares and {reducers} reducers, the cuts share them unevenly.",
+            f"about {len(sample) / reducers:.1f} fares for each reducer",
+            show(loads),
+            rule="Cut number n belongs n / reducers of the way along the sorted fares.",
+            cause=_cause(cuts, sample, loads),
         )
-    return list(cuts)
 
 
-def _cut_cause(cuts: Any, sample: list[int]) -> Mistake | None:
-    reducers, span = len(cuts) + 1, max(sample) - min(sample)
-    places = [len(sample) * number / reducers for number in range(1, reducers)]
-    if all(abs(cut - place) <= reducers for cut, place in zip(cuts, places, strict=True)):
+def _cause(cuts: Any, sample: list[int], loads: Sequence[int] = ()) -> Mistake | None:
+    reducers, low, high = len(cuts) + 1, min(sample), max(sample)
+    shares = [(cut, number / reducers) for number, cut in enumerate(cuts, start=1)]
+    if all(abs(cut - share * len(sample)) <= 1 for cut, share in shares):
         return Mistake("These are places in the sample. Return the fares that stand there.")
-    if all(
-        cut in sample and abs(sample.index(cut) - p) <= reducers
-        for cut, p in zip(cuts, places, strict=True)
-    ):
+    if all(c in sample and abs(sample.index(c) - s * len(sample)) <= reducers for c, s in shares):
         return Mistake("The sample comes in no order. Sort it before you step through it.")
-    if max(cuts) > min(sample) + span / 3:
+    if all(abs(cut - low - share * (high - low)) <= reducers for cut, share in shares):
         return Mistake("Ranges of equal width hold unequal numbers of fares. Cut by rank.")
-    return Mistake("The strides are uneven. Cut number n belongs n / reducers of the way along.")
+    if len(loads) > 2 and set(loads[:-1]) == {len(sample) // reducers}:
+        return Mistake("The stride is rounded down, so all that is left over goes to the last one.")
+    return None

@@ -2,31 +2,34 @@
 
 import random
 from collections import Counter
+from functools import partial
+from itertools import product
 from numbers import Integral
 from typing import Any
 
-from mrcourse.checks import Answer, CheckFailed, Mistake, Section, check, plain, show
+from mrcourse.checks import Answer, CheckFailed, Section, check, check_case, plain, same, show
 from mrcourse.checks.repeatable import verify_same_everywhere
 
 ZONES = 2000
-HOURS = (0, 7, 8, 23)
 MOST_OVER_FAIR = 1.5
-_UNEVEN = Mistake(
-    "Hash the whole name, since names start alike and have like lengths. And take the number of "
-    "reducers from the argument."
-)
+_WHOLE_NAME = "Names start alike, end alike and have like lengths, so all of a name must count."
 
 
 @check
 def zones_stay_together(by_zone: Answer, seed: int) -> str:
+    zones = _zone_names(seed)
     for reducers in (2, 8, 3, 1):
-        _verify_spread(by_zone, _zone_names(seed), reducers)
+        _verify_together(by_zone, zones[:30], reducers)
+    numbered = [f"Upper East Side, block {seed % 1000 + n} (north)" for n in range(ZONES)]
+    for names, reducers in product((zones, numbered), (2, 8, 3, 10, 13, 16)):
+        _verify_spread(by_zone, names, reducers)
     return "a zone's hours share a reducer, and the zones are spread evenly."
 
 
 @check
 def zones_in_other_processes(by_zone: Answer, seed: int) -> str:
     zones = _zone_names(seed)
+    _verify_together(by_zone, zones[:30], 7)
     _verify_spread(by_zone, zones, 7)
     verify_same_everywhere(by_zone, [((zone, 8), 7) for zone in zones[:40]], Section.PARTITIONER)
     return "two processes with different hash seeds choose the same reducers."
@@ -39,40 +42,48 @@ def _zone_names(seed: int) -> list[str]:
     return [f"{rng.choice(['East', 'West'])} {ending.title()}" for ending in endings]
 
 
+def _verify_together(partitioner: Answer, zones: list[str], reducers: int) -> None:
+    def judge(zone: str, hours: list[int]) -> None:
+        first, *others = _numbers(partitioner, [(zone, hour) for hour in hours], reducers)
+        if any(other != first for other in others):
+            raise CheckFailed(
+                "Two hours of one zone went to different reducers.",
+                rule="Decide by the zone's name alone. Neither the hour nor chance may have a say.",
+                section=Section.PARTITIONER,
+            )
+
+    for zone in zones:
+        numbers = partitioner.each(((zone, hour), reducers) for hour in range(24))
+        odd = [hour for hour, number in enumerate(numbers) if not same(numbers[0], plain(number))]
+        check_case(partial(judge, zone, [0, *odd[:1]]))
+        judge(zone, list(range(24)))
+
+
 def _verify_spread(partitioner: Answer, zones: list[str], reducers: int) -> None:
-    numbers = iter(partitioner.each(((zone, hour), reducers) for zone in zones for hour in HOURS))
-    chosen = ((zone, {hour: next(numbers) for hour in HOURS}) for zone in zones)
-    loads = Counter(_one_reducer(partitioner.name, *choices, reducers) for choices in chosen)
+    numbers = _numbers(partitioner, [(zone, 8) for zone in zones], reducers)
+    loads = Counter(numbers)
     [(busiest, load)] = loads.most_common(1)
     if load > MOST_OVER_FAIR * len(zones) / reducers:
+        crowd = [zone for zone, number in zip(zones, numbers, strict=True) if number == busiest]
         raise CheckFailed(
             f"With {reducers} reducers, reducer {busiest} gets too many of the zones.",
-            f"about {len(zones) // reducers} of {len(zones)}, named like {zones[0]!r}",
-            str(load),
-            cause=_UNEVEN,
+            f"about {len(zones) // reducers} of {len(zones)} for each",
+            show([loads[number] for number in range(reducers)]),
+            input=[f"It gets {show(crowd[:3])}, and more."],
+            rule=f"Every reducer must get its share, whatever their number. {_WHOLE_NAME}",
             section=Section.PARTITIONER,
         )
 
 
-def _one_reducer(name: str, zone: str, chosen: dict[int, Any], reducers: int) -> int:
-    def call(hour: int) -> str:
-        return f"{name}({(zone, hour)}, {reducers}) returned {show(plain(chosen[hour]))}"
-
-    for hour, number in chosen.items():
+def _numbers(partitioner: Answer, keys: list[Any], reducers: int) -> list[int]:
+    numbers = partitioner.each((key, reducers) for key in keys)
+    for key, number in zip(keys, numbers, strict=True):
         if not isinstance(number, Integral) or not 0 <= int(number) < reducers:
             raise CheckFailed(
                 "That is not the number of a reducer.",
                 f"a whole number from 0 to {reducers - 1}",
-                call(hour),
-                cause=Mistake("Finish with `% reducers`, which brings any whole number in range."),
+                f"{partitioner.name}({key}, {reducers}) returned {show(plain(number))}",
+                rule="`% reducers`, as the last step, brings any whole number into that range.",
                 section=Section.PARTITIONER,
             )
-        if number != chosen[0]:
-            raise CheckFailed(
-                "Two hours of one zone went to different reducers.",
-                f"{chosen[0]}, as for {(zone, 0)}",
-                call(hour),
-                cause=Mistake("The hour, or chance, has a say. Decide by the zone's name alone."),
-                section=Section.PARTITIONER,
-            )
-    return chosen[0]
+    return list(map(int, numbers))

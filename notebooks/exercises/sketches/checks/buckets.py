@@ -1,31 +1,37 @@
 """Checks for the quantile sketch. They judge its error and its size, and not how it works."""
 
+import functools
 import random
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from mrcourse.checks import (
     Aggregate,
     Answer,
     CheckFailed,
-    Mistake,
     Split,
     Verbatim,
     check,
     contrast,
     is_number,
     same,
+    show,
     varied_splits,
+    verdict_alone,
 )
 from mrcourse.engine import split_into
 
 from .exact import true_quantiles
 from .size import verify_small
 
-MILES = (0, 0.0004, 0.01, 0.37, 0.5, 1, 1.01, 1.7, 2.5, 9.9, 64.0, 312_722.3)
+MILES = (0, 3e-13, 2e-7, 0.0004, 0.01, 0.37, 0.5, 1, 1.01, 1.7, 2.5, 9.9, 64.0, 312_722.3)
 PERCENTS = (50, 1, 25, 90, 100)
-LABELS = [Verbatim(f"{percent}%") for percent in PERCENTS]
 ERROR = 0.01 + 1e-9
-RULE = "Each estimate must be within 1% of the true quantile."
+RULE = (
+    "Each estimate must be within 1% of the true quantile, as the middle of its bucket is. Zero "
+    "has no logarithm, and needs a count of its own."
+)
 
 
 @check
@@ -33,6 +39,12 @@ def buckets_are_accurate(partial: Answer, merge: Answer, finish: Answer, seed: i
     rng = random.Random(seed)
     singles = [Split([[round(10 ** rng.uniform(-1, 3), 3)]]) for _ in range(60)]
     _job(partial, merge, finish).verify([*varied_splits(MILES, 60, seed, 1), *singles])
+    # Each percent falls exactly on one of these, which are too far apart to share a bucket.
+    ladder = Split([[1.05**step for step in range(100)]])
+    _job(partial, merge, finish, range(1, 101)).verify([ladder])
+    for size in (101, 9_999, 40_001):
+        halves = [[0.5] * (size // 2) + [8.0] * (size - size // 2), [0] * size + [3.0] * (size + 1)]
+        _job(partial, merge, finish).verify(Split([rows]) for rows in halves)
     return "on one partition, every estimate is within 1%, and zero stays zero."
 
 
@@ -49,9 +61,9 @@ def buckets_are_small(partial: Answer, merge: Answer, finish: Answer, seed: int)
     split = Split(split_into(miles, 6))
     one, whole = job.wholes(Split(split.partitions[:1]), split)
     for sketch in (one, whole):
-        cause = "It must keep one count for each bucket, and forget the values themselves."
-        verify_small(sketch, "thousands of distances from 0.01 to 10,000", cause)
-    expected = _serial(miles)
+        rule = "It must keep one count for each bucket, and forget the values themselves."
+        verify_small(sketch, "thousands of distances from 0.01 to 10,000", rule)
+    expected = job.serial(miles)
     actual = job.apply_tolerance(expected, job.result_elsewhere(whole, miles[0]))
     if not same(expected, actual):
         headline = "The sketch is small, but on 30,000 distances it is too far off."
@@ -59,43 +71,57 @@ def buckets_are_small(partial: Answer, merge: Answer, finish: Answer, seed: int)
     return "30,000 different distances fit in a small sketch, still within 1%."
 
 
+@dataclass(kw_only=True)
 class _SketchJob(Aggregate):
+    percents: Sequence[int]
+
     def results(self, wholes: list[Any]) -> list[Any]:
-        estimates = iter(self.finish.each((sketch, p) for sketch in wholes for p in PERCENTS))
-        return [{label: next(estimates) for label in LABELS} for _ in wholes]
+        estimates = iter(self.finish.each((sketch, p) for sketch in wholes for p in self.percents))
+        return [{_label(p): next(estimates) for p in self.percents} for _ in wholes]
 
     def apply_tolerance(self, expected: Any, actual: Any) -> Any:
         def is_near(truth: float, estimate: Any) -> bool:
             return is_number(estimate) and abs(estimate - truth) <= ERROR * truth
 
-        return {p: true if is_near(true, actual[p]) else actual[p] for p, true in expected.items()}
+        return {
+            p: true if is_near(true, actual[p]) else _off(actual[p]) for p, true in expected.items()
+        }
 
-    def likely_cause(self, split: Split, failure: CheckFailed) -> Mistake | None:
-        if split.partitions == [[0]]:
-            return _ZERO
-        is_one_value = len(split.partitions) == len(split) == 1
-        return _ONE_VALUE if is_one_value and failure.finding.expected else None
+    def verify(self, cases: Iterable[Split]) -> None:
+        """Explain a failure at one percent alone, which makes for a short run."""
+        cases = list(cases)
+        try:
+            with verdict_alone():
+                super().verify(cases)
+        except CheckFailed:
+            for percent in self.percents:
+                Aggregate.verify(_job(self.partial, self.merge, self.finish, [percent]), cases)
+            raise
 
 
-def _serial(values: list[float]) -> dict[str, float]:
-    return dict(zip(LABELS, map(true_quantiles(values), PERCENTS), strict=True))
+def _off(estimate: Any) -> Any:
+    """As text, since `same` would take two tiny numbers for equal."""
+    return Verbatim(show(estimate))
 
 
-def _job(partial: Answer, merge: Answer, finish: Answer) -> Aggregate:
-    headline = "An estimate is more than 1% off."
+def _label(percent: int) -> str:
+    return Verbatim(f"{percent}%")
+
+
+def _serial(percents: Sequence[int], values: list[float]) -> dict[str, float]:
+    return dict(zip(map(_label, percents), map(true_quantiles(values), percents), strict=True))
+
+
+def _job(
+    partial: Answer, merge: Answer, finish: Answer, percents: Sequence[int] = PERCENTS
+) -> _SketchJob:
     return _SketchJob(
         partial,
         merge,
         finish,
-        _serial,
+        functools.partial(_serial, percents),
+        percents=percents,
         one_partition_rule=RULE,
-        headline=headline,
+        headline="An estimate is more than 1% off.",
         is_estimate=True,
     )
-
-
-_ZERO = Mistake("Zero has no logarithm and fits no bucket. Give it a count of its own.")
-_ONE_VALUE = Mistake(
-    "One value comes back too far off. Report the middle of its bucket, not an edge or its "
-    "number. And `int` rounds towards zero, which is wrong for values below 1."
-)

@@ -5,6 +5,8 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterable
 from fractions import Fraction
+from functools import partial
+from itertools import product
 from typing import Any
 
 from mrcourse.checks import (
@@ -14,6 +16,7 @@ from mrcourse.checks import (
     Mistake,
     Section,
     check,
+    check_case,
     compare,
     plain,
     same,
@@ -22,7 +25,7 @@ from mrcourse.checks import (
 )
 from mrcourse.checks.probes import peak_memory
 
-VALUES = (700, -300, 0, 1250, 900, 4000, 500)
+VALUES = (700, -300, 0, 1250, 900, 4000, 500, 2.5)
 MOST_BYTES = 1_000_000
 
 
@@ -78,26 +81,33 @@ def _verify_percent(answer: Answer, percent: int, seed: int) -> None:
 
 @check
 def quantile_on_the_boundary(quantile: Answer, seed: int) -> str:
-    lowest = seed % 1000
     for percent in range(1, 101):
-        actual = plain(quantile(Counter(range(lowest + 1, lowest + 101)), percent))
-        if not same(lowest + percent, actual):
-            rounds = percent / 100 * 100 != percent or percent * 0.01 * 100 != percent
-            raise CheckFailed(
-                f"For the numbers {lowest + 1} to {lowest + 100}, percent = {percent} goes wrong.",
-                str(lowest + percent),
-                show(actual),
-                cause=_ROUNDED if rounds else None,
-                section=Section.VALUE_COUNTS,
-            )
+        lowest = seed % 1000 + 1
+        counts = Counter(range(lowest, lowest + 100))
+        check_case(partial(_verify_exactly, quantile, counts, percent, lowest + percent - 1))
+    for percent, total in product((1, 29, 50, 99), (200, 10_000)):
+        _verify_both_sides(quantile, percent, total)
     return "all hundred percentiles of a hundred values are exact."
 
 
-_ROUNDED = Mistake(
-    "Floats round, so a share such as 7 / 100 or 29 / 100 may be off by a hair. "
-    "Multiply both sides by 100, and compare whole numbers.",
-    section=Section.CENTS,
-)
+def _verify_both_sides(answer: Answer, percent: int, total: int) -> None:
+    """Let the value 1 have exactly the share that it needs, and then one fewer."""
+    for missing in (0, 1):
+        ones = total * percent // 100 - missing
+        counts = Counter({2: total - ones, 1: ones})
+        check_case(partial(_verify_exactly, answer, counts, percent, 1 + missing))
+
+
+def _verify_exactly(answer: Answer, counts: Counter[int], percent: int, expected: int) -> None:
+    if not same(expected, actual := plain(answer(Counter(counts), percent))):
+        raise CheckFailed(
+            f"Of {counts.total():,} values, percent = {percent} goes wrong.",
+            str(expected),
+            show(actual),
+            rule="Reaching the share exactly is enough, and one value fewer is not. Floats round, "
+            "and NumPy's integers overflow. Python's own whole numbers do neither.",
+            section=Section.VALUE_COUNTS,
+        )
 
 
 @check
@@ -108,7 +118,7 @@ def quantile_of_many(quantile: Answer, seed: int) -> str:
     if peak > MOST_BYTES:
         raise CheckFailed(
             "It took megabytes of memory for twenty counts.",
-            cause=Mistake("The counts are turned back into a list. Keep a running count instead."),
+            rule="Do not turn the counts back into a list. Keep a running count instead.",
             section=Section.VALUE_COUNTS,
         )
     # That figure is the answer's own word. No list could hold the second of these.
@@ -117,4 +127,6 @@ def quantile_of_many(quantile: Answer, seed: int) -> str:
         if not same(expected := true_quantiles(values)(percent), actual):
             headline = f"Twenty values, {copies:,} times each, go wrong at {percent}%."
             raise CheckFailed(headline, str(expected), show(actual))
+    for percent, total in product((50, 7, 99), (10**18, 10**22)):
+        _verify_both_sides(quantile, percent, total)
     return "a million values need no more memory than their twenty counts."

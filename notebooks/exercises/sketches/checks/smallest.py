@@ -12,6 +12,7 @@ from mrcourse.checks import (
     Split,
     check,
     is_number,
+    plain,
     show,
     varied_splits,
 )
@@ -21,13 +22,15 @@ from .size import verify_small
 
 KEPT = 400
 ERROR = 0.25  # five times the typical error, so that no right answer fails by bad luck
-PLANES = ("N1", "N2", "N3", "N4", "N5", "N6")
+MANY = 70_000
+PLANES = ("N1", "N2", "N3", "N4", "n1", "N1 ", "")
 
 
 @check
 def smallest_is_exact_for_few(partial: Answer, merge: Answer, finish: Answer, seed: int) -> str:
     aggregate = _aggregate(partial, merge, finish)
     aggregate.verify(varied_splits(PLANES, 100, seed))
+    aggregate.verify([Split([[], []])])
     _verify_estimate(aggregate, KEPT - 1, seed, error=0)
     verify_same_everywhere(partial, [(list(PLANES),)], Section.PARTITIONER)
     return f"below {KEPT} different items the count is exact, on any split and in any process."
@@ -35,18 +38,19 @@ def smallest_is_exact_for_few(partial: Answer, merge: Answer, finish: Answer, se
 
 @check
 def smallest_estimates_many(partial: Answer, merge: Answer, finish: Answer, seed: int) -> str:
-    for distinct in (1500, 9000):
+    for distinct in (KEPT, 590, 750, 1500, 9000):
         _verify_estimate(_aggregate(partial, merge, finish), distinct, seed, ERROR)
+    _verify_estimate(_aggregate(partial, merge, finish), MANY, seed, ERROR, layouts=1)
     return "thousands of items, repeated across partitions, are estimated well."
 
 
 @check
 def smallest_is_small(partial: Answer, merge: Answer, finish: Answer, seed: int) -> str:
     aggregate = _aggregate(partial, merge, finish)
-    cause = f"Both the partial and the merge must cut the hashes down to {KEPT}."
-    [sketch] = aggregate.partials([_items(6000, seed)])
-    verify_small(sketch, "one partition of 6,000 items", cause)
-    verify_small(_verify_estimate(aggregate, 9000, seed, ERROR), "9,000 items", cause)
+    rule = f"Both the partial and the merge must cut the hashes down to {KEPT}."
+    [sketch] = aggregate.partials([_items(MANY, seed)])
+    verify_small(sketch, f"one partition of {MANY:,} items", rule)
+    verify_small(_verify_estimate(aggregate, 9000, seed, ERROR), "9,000 items", rule)
     return "neither a partial nor a merged sketch grows with the data."
 
 
@@ -68,19 +72,18 @@ def _items(distinct: int, seed: int) -> list[str]:
     return [f"N{seed % 1000}-{number}" for number in range(distinct)]
 
 
-def _verify_estimate(aggregate: Aggregate, distinct: int, seed: int, error: float) -> Any:
-    """Try three layouts of the items, and return the last sketch, which is a merged one."""
+def _verify_estimate(
+    aggregate: Aggregate, distinct: int, seed: int, error: float, layouts: int = 4
+) -> Any:
+    """Try some layouts of the items, and return the last sketch, which is a merged one."""
     items = random.Random(seed).sample(_items(distinct, seed), distinct)
     # The layouts get harder one step at a time, so the first to fail points to the fault.
     for layout, partitions, cause in (
         ("in one partition", [items], None),
-        ("each three times in one partition", [items * 3], _repeats_kept_by("partial")),
-        (
-            "each in two partitions",
-            [items[n % 6 :: 6] for n in range(12)],
-            _repeats_kept_by("merge"),
-        ),
-    ):
+        ("each three times in one partition", [items * 3], _repeats_spoil("partial")),
+        ("in six partitions", [items[n::6] for n in range(6)], _MERGE),
+        ("each in two partitions", [items[n % 6 :: 6] for n in range(12)], _repeats_spoil("merge")),
+    )[:layouts]:
         [whole] = aggregate.wholes(Split(partitions))
         estimate = aggregate.result_elsewhere(whole, items[0])
         if not (is_number(estimate) and abs(estimate - distinct) <= error * distinct):
@@ -88,17 +91,37 @@ def _verify_estimate(aggregate: Aggregate, distinct: int, seed: int, error: floa
                 f"The count of {distinct:,} different items, {layout}, is too far off.",
                 f"{distinct:,}" + (f", give or take {error:.0%}" if error else " exactly"),
                 show(estimate),
-                cause=cause or (_UNSCALED if is_number(estimate) and estimate < 1 else _NO_FORMULA),
+                steps=[f"The sketch {_described(whole)}"],
+                cause=cause or _cause(estimate, distinct),
+                rule=RULE,
                 section=Section.SKETCHES,
             )
     return whole
 
 
-def _repeats_kept_by(step: str) -> Mistake:
-    return Mistake(f"The {step} must remove repeats first, and then keep the {KEPT} smallest.")
+def _described(sketch: Any) -> str:
+    held = plain(sketch)
+    size = f"holds {len(held):,} items, and " if isinstance(held, list | tuple | frozenset) else ""
+    return f"{size}is {show(held)}"
 
 
-_UNSCALED = Mistake("A hash is a whole number. Divide it by 2**64 to get a share of the range.")
-_NO_FORMULA = Mistake(
-    f"A full sketch needs the formula, with the largest of the {KEPT} smallest hashes."
+def _repeats_spoil(step: str) -> Mistake:
+    return Mistake(
+        f"The count is right without the repeats. The {step} must remove them first, and then "
+        f"keep the {KEPT} smallest."
+    )
+
+
+def _cause(estimate: Any, distinct: int) -> Mistake | None:
+    if is_number(estimate) and abs(estimate * 2**64 - distinct) <= ERROR * distinct:
+        return Mistake("A hash is a whole number. Divide it by 2**64 to get a share of the range.")
+    if estimate == KEPT:
+        return Mistake(f"This is the size of the sketch. With {KEPT} hashes, it needs the formula.")
+    return None
+
+
+_MERGE = Mistake("The count is right in one partition, so it is the merge that spoils the sketch.")
+RULE = (
+    f"The sketch is the {KEPT} smallest different hashes. If it is full, the count is "
+    f"{KEPT - 1} / u, where u is the largest of them divided by 2**64."
 )

@@ -15,12 +15,14 @@ from .rows import (
 )
 
 ITEMS = [("left", "f1"), ("left", "f2"), ("left", "f3"), ("right", "United"), ("right", "Ted")]
+ODD_ITEMS = [("left", 0), ("left", ""), ("left", "right"), ("right", 0), ("right", "left")]
 
 
 @check
 def full_join_matches(full_join: Answer, seed: int) -> str:
     _verify(
-        full_join, [case for key in ("UA", 0) for case in _cases(key, seed) if matches(case.rows)]
+        full_join,
+        [case for key in ("UA", 0, "") for case in _cases(key, seed) if matches(case.rows)],
     )
     return "every left item is paired with every right item, in whatever order they come."
 
@@ -39,7 +41,8 @@ def full_join_on_missing_keys(full_join: Answer, seed: int) -> str:
 
 def _cases(key: str | int | None, seed: int) -> list[Split]:
     records = [(side, key, item) for side, item in ITEMS]
-    fixed = [records, records[::-1], records[:3], records[3:]]
+    odd = [(side, key, item) for side, item in ODD_ITEMS]
+    fixed: list[Any] = [records, records[::-1], records[:3], records[3:], odd, odd[:3], odd[3:]]
     return [*varied_splits(records, 60, seed, most=1), *(Split([rows]) for rows in fixed)]
 
 

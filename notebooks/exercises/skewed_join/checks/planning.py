@@ -3,7 +3,9 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import count, pairwise
+from string import ascii_letters, digits
 from typing import Any
 
 from mrcourse.checks import (
@@ -12,7 +14,9 @@ from mrcourse.checks import (
     Function,
     Mistake,
     Section,
+    Split,
     check,
+    check_case,
     compare,
     plain,
     show,
@@ -20,17 +24,20 @@ from mrcourse.checks import (
 )
 
 COUNTS = [("AA", 3), ("B6", 101), ("DL", 100), ("EV", 300), ("MQ", 180), ("UA", 1250), ("US", 0)]
+MILLION = 10**6
+LARGE_COUNTS = [("9E", MILLION + 1), (0, 300 * MILLION + 1), (("UA", 1), 300 * MILLION)]
 BEST_LOAD = 60
 
 
 @check
 def salts_are_just_enough(plan_salts: Answer, seed: int) -> str:
-    for limit in (100, 7):
-        _verify_salts(plan_salts, limit, seed)
+    for limit in (100, 7, 1):
+        _verify_salts(plan_salts, limit, [*varied_splits(COUNTS, 40, seed, most=1), Split([[]])])
+    _verify_salts(plan_salts, MILLION, [Split([LARGE_COUNTS])])
     return "each hot key gets the fewest salts that will do, and no other key gets any."
 
 
-def _verify_salts(answer: Answer, limit: int, seed: int) -> None:
+def _verify_salts(answer: Answer, limit: int, cases: list[Split]) -> None:
     def fewest(records: int) -> int:
         return next(salts for salts in count(1) if records <= salts * limit)
 
@@ -38,7 +45,7 @@ def _verify_salts(answer: Answer, limit: int, seed: int) -> None:
         return lambda rows: {key: salts(n) for key, n in rows if n >= hot_from}
 
     compare(
-        varied_splits(COUNTS, 40, seed, most=1),
+        cases,
         lambda rows: _whole(answer.leaving_inputs_alone(Counter(dict(rows)), limit)),
         plan(fewest),
         rule=f"With limit = {limit}, each key with more records than that gets the fewest salts "
@@ -46,18 +53,19 @@ def _verify_salts(answer: Answer, limit: int, seed: int) -> None:
         section=Section.SALTING,
         mistakes=[
             Mistake(
-                "`//` rounds down, which leaves too many records for a salt.",
+                "The quotient is rounded down, which leaves too many records for a salt.",
                 plan(lambda n: n // limit),
             ),
             Mistake(
-                "`round` may round down, and this must round up.", plan(lambda n: round(n / limit))
+                "The quotient is rounded to the nearest whole number. It must be rounded up.",
+                plan(lambda n: round(n / limit)),
             ),
             Mistake(
                 "Adding 1 is too many when the limit divides the count exactly.",
                 plan(lambda n: n // limit + 1),
             ),
             Mistake(
-                "Keys that are within the limit must be left out.",
+                "Keys that are within the limit get a salt, and must be left out.",
                 plan(lambda n: -(-n // limit), 0),
             ),
             Mistake("A key that is exactly at the limit is not hot.", plan(fewest, limit)),
@@ -76,33 +84,41 @@ def _whole(plan: Any) -> Any:
 
 @check
 def reducers_are_balanced(assign_reducers: Answer, seed: int) -> str:
-    for counts, reducers in _packable(random.Random(seed)):
-        plan, loads = (
-            plain(assign_reducers.leaving_inputs_alone(Counter(counts), reducers)),
-            Counter[int](),
-        )
-        call = f"{assign_reducers.name}({show(counts)}, {reducers})"
-        is_plan = isinstance(plan, dict) and set(plan) == set(counts)
-        if not is_plan or not all(number in range(reducers) for number in plan.values()):
-            wanted = f"a dictionary from every key to a number from 0 to {reducers - 1}"
-            raise CheckFailed("That is not a plan.", wanted, show(plan), input=[call])
-        for key, number in plan.items():
-            loads[number] += counts[key]
-        if 3 * max(loads.values()) > 4 * BEST_LOAD:
-            raise CheckFailed(
-                "The busiest reducer has too much.",
-                f"at most {4 * BEST_LOAD // 3}, since the best plan gives each {BEST_LOAD}",
-                f"loads of {[loads[number] for number in range(reducers)]}",
-                input=[call],
-                cause=_UNBALANCED,
-            )
+    for counts, reducers, best in _cases(random.Random(seed)):
+        check_case(partial(_verify_balance, assign_reducers, counts, reducers, best))
     return "the busiest reducer was within a third of the best possible in every case tried."
 
 
-_UNBALANCED = Mistake(
-    "Two choices matter: which to place first, since small keys can fill gaps and large ones "
-    "cannot; and which reducer each goes to, given the loads so far."
-)
+def _verify_balance(answer: Answer, counts: dict[Any, int], reducers: int, best: int) -> None:
+    if 3 * max(loads := _loads(answer, counts, reducers)) > 4 * best:
+        raise CheckFailed(
+            "The busiest reducer has too much.",
+            f"at most {4 * best // 3}, since the best plan's busiest has {best}",
+            f"loads of {loads}",
+            advice="Two choices matter: which to place first, since small keys can fill gaps and "
+            "large ones cannot; and which reducer each goes to, given the loads so far.",
+        )
+
+
+def _loads(answer: Answer, counts: dict[Any, int], reducers: int) -> list[int]:
+    plan = plain(answer.leaving_inputs_alone(Counter(counts), reducers))
+    is_plan = isinstance(plan, dict) and set(plan) == set(counts)
+    if not is_plan or not all(number in range(reducers) for number in plan.values()):
+        wanted = f"a dictionary from every key to a number from 0 to {reducers - 1}"
+        raise CheckFailed("That is not a plan.", wanted, show(plan))
+    return [sum(counts[key] for key in plan if plan[key] == number) for number in range(reducers)]
+
+
+def _cases(rng: random.Random) -> Iterator[tuple[dict[Any, int], int, int]]:
+    """Yield counts, a number of reducers, and the busiest one's load in the best plan."""
+    for counts, reducers in _packable(rng):
+        yield counts, reducers, BEST_LOAD
+    yield {"a": 5, "b": 9}, 4, 9
+    yield {"a": 1, "b": 1, "c": 0}, 2, 1
+    yield {}, 3, 0
+    yield {0: 7, **dict.fromkeys(range(1, 60), 1), 60: 900}, 3, 900
+    for counts, reducers in list(_packable(rng))[::3]:
+        yield {key: MILLION * size for key, size in counts.items()}, reducers, MILLION * BEST_LOAD
 
 
 def _packable(rng: random.Random) -> Iterator[tuple[dict[str, int], int]]:
@@ -110,10 +126,10 @@ def _packable(rng: random.Random) -> Iterator[tuple[dict[str, int], int]]:
     yield {"a": 30, "b": 30, "c": 60}, 2
     yield {"a": 60, **dict.fromkeys("bcdefg", 10)}, 2
     yield {"a": 60, **dict.fromkeys("bcdefghijklm", 10)}, 3
-    for reducers in (1, 2, 3, 3, 4, 4, 5) * 4:
+    for reducers in (1, 2, 3, 3, 4, 4, 5, 12) * 6:
         sizes = []
         for _ in range(reducers):
             cuts = sorted(rng.sample(range(1, BEST_LOAD), rng.choice([0, 1, 2, 4])))
             sizes += [high - low for low, high in pairwise([0, *cuts, BEST_LOAD])]
         rng.shuffle(sizes)
-        yield dict(zip("abcdefghijklmnopqrstuvwxyz", sizes, strict=False)), reducers
+        yield dict(zip(ascii_letters + digits, sizes, strict=False)), reducers

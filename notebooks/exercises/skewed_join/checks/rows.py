@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from mrcourse.checks import CheckFailed, Mistake, Section, Verbatim, plain, show
+from mrcourse.checks import CheckFailed, Section, Verbatim, plain, show
 from mrcourse.engine import shuffle
 
 Record = tuple[str, Any, Any]
@@ -33,6 +33,6 @@ def checked_rows(name: str, rows: Any) -> list[Row]:
     raise CheckFailed(
         f"`{name}` did not return a list of (left item, right item) rows.",
         got=show(rows),
-        cause=Mistake("Even with one row or none, the result is a list."),
+        rule="Even with one row or none, the result is a list, and each row is a pair.",
         section=Section.REDUCE_SIDE_JOIN,
     )

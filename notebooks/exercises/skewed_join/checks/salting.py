@@ -1,9 +1,11 @@
 """Checks for the left join that salts its hot keys."""
 
 import random
+from collections import Counter
+from itertools import islice, permutations
 from typing import Any
 
-from mrcourse.checks import Answer, CheckFailed, Mistake, Section, Split, check
+from mrcourse.checks import Answer, CheckFailed, Mistake, Section, Split, check, plain, show
 from mrcourse.checks.budget import verify_budget
 from mrcourse.checks.jobs import JobTrial, Partitions, record_splits, trace_of
 from mrcourse.checks.repeatable import verify_same_everywhere
@@ -28,14 +30,14 @@ RECORDS = [
 ]
 REDUCERS = 4
 MOST_OVER_FAIR = 1.5
-_UNSALTED = Mistake(
-    "A hot key's flights must get different salts, from their items, and "
-    "use all the salts that the plan gives.",
-    section=Section.SALTING,
-)
-_COPIED = Mistake(
-    "Only a hot key's right records are copied, once for each salt.", section=Section.SALTING
-)
+_SPREAD = "A hot key's left records must be spread evenly, by their items, over all its salts."
+_COPIED = "Only a hot key's right records are copied, once for each salt."
+# Items that look alike: by their digits, their letters, their beginning or their end.
+FAMILIES = [
+    [f"flight {10 * number}" for number in range(1000, 4000)],
+    ["".join(letters) for letters in islice(permutations("abcdefg"), 3000)],
+    [f"United Air Lines {number} from Newark Liberty" for number in range(3000)],
+]
 
 
 @check
@@ -66,6 +68,9 @@ def salted_rows(salted_map: Answer, salted_reduce: Answer, seed: int) -> str:
         *(Split([[*dict.fromkeys(s.rows)]]) for s in record_splits(RECORDS, 24, seed)),
         Split(split_into(RECORDS, 3)),
         Split([every_salt, [("right", "UA", "United")]]),
+        Split([[("left", "UA", ""), ("right", "UA", ""), ("left", "B", "right")]]),
+        Split([[("left", "HA", "HA1"), *[("right", "HA", "Hawaiian")] * 2]]),
+        Split([[("left", "UA", "UA1"), *[("right", "UA", "United")] * 2]]),
     ]
     JobTrial(run, _left_join, rule, Section.SALTING, LEGEND, [inner, full], seed).verify(cases)
     return "the rows are those of a left join, under every schedule."
@@ -79,8 +84,11 @@ def salted_load(salted_map: Answer, salted_reduce: Answer, seed: int) -> str:
         f"pairs for the busiest of {REDUCERS} reducers, with salts = {LARGE_SALTS}",
         max(trace.loads),
         MOST_OVER_FAIR * len(records) / REDUCERS,
-        _COPIED if trace.shuffled > 1.2 * len(records) else _UNSALTED,
+        _COPIED if trace.shuffled > 1.2 * len(records) else _SPREAD,
+        Section.SALTING,
     )
+    for items, salts in zip(FAMILIES, (128, 128, 300), strict=True):
+        _verify_even(salted_map, items, salts)
     return "a key with most of the flights is spread over the reducers."
 
 
@@ -93,11 +101,27 @@ def salted_copies(salted_map: Answer, salted_reduce: Answer, seed: int) -> str:
         trace.shuffled,
         len(records) + LARGE_SALTS["UA"] - 1,
         _COPIED,
+        Section.SALTING,
     )
     _verify_plan_is_followed(salted_map)
     calls = [(record, LARGE_SALTS) for record in records[:40]]
     verify_same_everywhere(salted_map, calls, Section.SALTING)
     return "nothing is copied needlessly, and a record gets the same salt in every process."
+
+
+def _verify_even(mapper: Answer, items: list[str], salts: int) -> None:
+    """Chance leaves a salt or two unused, and gives none of them 4.5 times its share."""
+    emitted = mapper.given({"UA": salts}).map(("left", "UA", item) for item in items)
+    sizes = Counter(show(plain(key)) for pairs in emitted for key, _ in pairs)
+    if len(sizes) < 0.95 * salts or max(sizes.values()) > 4.5 * len(items) / salts:
+        raise CheckFailed(
+            f"With {salts} salts, {len(items):,} items of one key are spread unevenly.",
+            f"about {len(items) // salts} under each salt",
+            f"{len(sizes)} salts in use, and {max(sizes.values(), default=0)} under the busiest",
+            input=[f"The items are {show(items[:3])}, and so on."],
+            rule=f"{_SPREAD} Items that look alike must still get unrelated salts.",
+            section=Section.SALTING,
+        )
 
 
 def _verify_plan_is_followed(mapper: Answer) -> None:
@@ -111,7 +135,7 @@ def _verify_plan_is_followed(mapper: Answer) -> None:
                 f"With salts = {salts}, the key {key!r} does not follow the plan.",
                 f"200 left records under {wanted} key(s), and a right record sent as many times",
                 f"left records under {used}, and a right record sent {copies} time(s)",
-                cause=Mistake("Each key's number of salts comes from `salts`, or else is 1."),
+                rule="Each key's number of salts comes from `salts`, or else is 1.",
                 section=Section.SALTING,
             )
 
