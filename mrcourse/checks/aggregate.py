@@ -8,7 +8,7 @@ from typing import Any
 
 from mrcourse.checks import wrong_steps
 from mrcourse.checks.answer import Answer
-from mrcourse.checks.current import current
+from mrcourse.checks.current import current, meanwhile
 from mrcourse.checks.failure import CheckFailed, InputIndependentFailure, Mistake, first
 from mrcourse.checks.lesson_sections import Section
 from mrcourse.checks.mistakes import Serial, usual_mistakes
@@ -106,7 +106,8 @@ class Aggregate:
         """Finish a partial whose size is judged, so that all that it needs must be in it."""
         partial, merge, finish = (a.elsewhere() for a in (self.partial, self.merge, self.finish))
         twin = replace(self, partial=partial, merge=merge, finish=finish)
-        twin.wholes(Split([[one_row], [one_row]]))  # so that it knows their lambdas and classes
+        with meanwhile(calls=None):
+            twin.wholes(Split([[one_row], [one_row]]))  # so that it knows their lambdas and classes
         return plain(twin.results([whole])[0])
 
     def is_right(self, whole: Any, rows: list[Any]) -> bool:

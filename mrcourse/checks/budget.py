@@ -49,7 +49,7 @@ def verify_large(expected: Any, actual: Any) -> None:
     """A cheap job counts only if it is also right."""
     if not same(plain(expected), plain(actual)):
         raise CheckFailed(
-            "On a large input, the result differs from the serial one.",
+            "On the input that measures the cost, the result differs from the serial one.",
             *contrast(plain(expected), plain(actual)),
             rule="Cost is judged only for a right result.",
         )

@@ -8,15 +8,20 @@ from mrcourse.checks.failure import CheckFailed, InputIndependentFailure
 from mrcourse.checks.mending import Place, faulty_lines, leaving_no_trace
 from mrcourse.checks.runs import Call, Fault, Run, calls_of
 
-MOST_ASSIGNMENTS = 8
+MOST_ASSIGNMENTS = 10
 WIDEST = 200
 
 
-def check_case(case: Callable[[], object]) -> None:
-    """Run a function that judges one small input. If it fails, show the run on that input."""
+def check_case(case: Callable[[], object], example: Callable[[], object] | None = None) -> None:
+    """Run a function that judges one input. If it fails, show the run on that input.
+
+    Where the input takes thousands of calls, `example` makes one of them, to show in their place.
+    """
     try:
         case()
     except CheckFailed as failure:
+        if example and current.is_explaining and not (failure.call or failure.run):
+            failure.run = Run(calls_of(example))
         raise diagnosed(failure, case) from None
 
 
@@ -30,8 +35,12 @@ def diagnosed(failure: CheckFailed, case: Callable[[], object] | None = None) ->
     places = [] if has_cause else faulty_lines(case)
     run = Run(run.calls, _fault(run, places, has_cause))
     steps = run.lines()
-    if run.fault and not has_cause and not run.fault.call.error:
-        steps += _inside(run.fault.call)
+    if run.fault and not has_cause:
+        # A result may be wrong for what went into it, so look into the first step as well.
+        suspects = [run.fault.call] if run.fault.is_proved else [run.calls[0], run.fault.call]
+        steps += [
+            line for call in suspects for line in _inside(call, MOST_ASSIGNMENTS // len(suspects))
+        ]
     failure = failure.revised(steps=[*failure.finding.steps, *steps])
     failure.call = failure.run = None  # so that they are shown once
     return failure.completed(evidence=_evidence(run), look_at=_look_at(places))
@@ -64,7 +73,7 @@ def _evidence(run: Run) -> str:
     )
 
 
-def _inside(call: Call) -> list[str]:
+def _inside(call: Call, most: int) -> list[str]:
     link, lines = call.answer.link, []
     with leaving_no_trace(link):
         order = (call.answer.as_argument, call.args, call.keywords)
@@ -73,9 +82,9 @@ def _inside(call: Call) -> list[str]:
             match change:
                 case (int(number), str(text)):
                     lines.append(f"  line {number}: {text[:WIDEST]}")
-    if len(lines) > MOST_ASSIGNMENTS:
-        lines[2 : 3 - MOST_ASSIGNMENTS] = ["  …"]
-    return [f"Inside that call of {call.answer.name}:", *lines] if lines else []
+    if len(lines) > most:
+        lines[1 : 2 - most] = ["  …"]
+    return [f"Inside {call.answer.name}:", *lines] if lines else []
 
 
 def _look_at(places: list[Place]) -> str:

@@ -33,6 +33,7 @@ _bench = Bench()
 
 def list_edits(answers: dict[str, Any], is_bold: bool) -> list[tuple[str, str, int, str, str]]:
     """Say where each change is, as a `Place` does."""
+    undo_edit()
     users: dict[Any, list[str]] = {}
     for name, answer in answers.items():
         for function in _reachable(answer, []):

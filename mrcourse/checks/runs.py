@@ -60,9 +60,10 @@ class Run(NamedTuple):
 
     def _most_telling(self) -> list[Call]:
         """Of a long run, keep the start, and the last of the calls that returned something."""
-        rest = sorted(self.calls[:1:-1], key=lambda call: shown(call.result) == "[]")
+        rest = [call for call in self.calls[:1:-1] if shown(call.result) != "[]"]
         marked = [self.fault.call] if self.fault else []
-        return list(dict.fromkeys([*marked, *self.calls[:2], *rest]))[:MOST_CALLS]
+        telling = list(dict.fromkeys([*marked, *self.calls[:2], *rest]))[:MOST_CALLS]
+        return self.calls if len(self.calls) <= MOST_CALLS else telling
 
 
 def calls_of(action: Callable[[], object]) -> list[Call]:

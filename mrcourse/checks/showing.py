@@ -26,6 +26,10 @@ def _recognisable(value: Any) -> Any:
             return tuple(map(_recognisable, value[:MOST_ITEMS]))
         case list():
             return _both_ends(value)
+        case set() | frozenset() if len(value) > MOST_ITEMS:
+            return Verbatim(
+                f"<a set of {len(value):,}, such as {show(plain(min(value, key=repr)))}>"
+            )
         case Counter():
             return Verbatim(f"Counter({show(plain(value))})")
     return _table(value) or plain(value)

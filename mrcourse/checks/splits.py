@@ -73,9 +73,9 @@ class Split(Sequence[Any]):
 
 
 def _fewer(rows: list[Any]) -> Iterator[list[Any]]:
-    """Leave out a half or an eighth of many rows, and one of a few."""
-    sizes = (len(rows) // 2, len(rows) // 8) if len(rows) > 2 * SHOWN_ROWS else (1,)
-    for size in sizes if len(rows) > 1 else ():
+    """Leave out a half or an eighth of many rows, and one or two of a few."""
+    sizes = (len(rows) // 2, len(rows) // 8) if len(rows) > 2 * SHOWN_ROWS else (1, 2)
+    for size in (size for size in sizes if size < len(rows)):
         yield from (rows[:start] + rows[start + size :] for start in range(0, len(rows), size))
 
 

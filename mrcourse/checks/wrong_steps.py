@@ -41,6 +41,8 @@ def in_aggregate(job: "Aggregate", split: Split, calls: list[Call], pool: Rows) 
     if len(finishes) != 1 or finishes[0].error:
         return None
     [finish], expected = finishes, plain(job.serial(split.rows))
+    if job.is_estimate:
+        return Fault(finish, "It is too far off.", is_proved=False)
     if len(partials) == 1 and expected == {}:
         return Fault(partials[0], "These rows must be left out, and it keeps them.")
     if (
@@ -79,7 +81,9 @@ def in_job(
         wrong = [key for key in differing_keys(expected, actual) if key in expected]
         found = ((call, plain(call.args[0])) for call in reduces)
         return next((_wrong_result(c, expected[key]) for c, key in found if key in wrong), None)
-    return _wrong_result(reduces[0], expected) if len(reduces) == 1 else None
+    return (
+        _wrong_result(reduces[0], expected) if len(reduces) == 1 else _stray_row(reduces, expected)
+    )
 
 
 def _first_unrepeatable(calls: list[Call]) -> Fault | None:
@@ -159,6 +163,18 @@ def _forgetful_mapper(serial: Serial, rows: Rows, maps: list[Call], pool: Rows) 
             with suppress(CheckFailed):
                 if same(plain(call.result), plain(call.answer(other))):
                     return Fault(call, _alike(other, [], expected, result))
+    return None
+
+
+def _stray_row(reduces: list[Call], expected: Any) -> Fault | None:
+    """Where the reducers' lists go end to end, find one with a row that does not belong."""
+    if not isinstance(expected, list):
+        return None
+    wanted = set(map(show, expected))
+    for call in reduces:
+        rows = plain(call.result) if isinstance(call.result, list) else []
+        if stray := [r for r in rows if isinstance(r, tuple) and show(r) not in wanted]:
+            return Fault(call, f"The row {show(stray[0])} is not in the result.", is_proved=False)
     return None
 
 

@@ -1,5 +1,7 @@
 """Checks for the second stage, which gives each airline its share."""
 
+import random
+from collections.abc import Iterator
 from statistics import fmean
 from typing import Any
 
@@ -21,6 +23,7 @@ ENTRIES = [
     [("AA", False)],
     [("AA", True), ("UA", True)],
     [("ZZ", True)],
+    [("UA", True), ("UA", True), ("ZZ", False)],
 ]
 RECORDS = [(f"key {number}", entries) for number, entries in enumerate(ENTRIES)]
 PARTITIONS = 8
@@ -76,6 +79,15 @@ def _mean_of_shares(groups: list[list[Any]]) -> dict[str, float]:
     return {name: fmean(values) for name, values in shares.items()}
 
 
+def _drawn(seed: int) -> Iterator[Split]:
+    rng = random.Random(seed)
+    for size in (2, 2, 2, 3, 3, 3, 4, 4, 6, 9):
+        entries = [
+            (rng.choice(["UA", "UA", "ZZ", "AA", "9E"]), rng.random() < 0.6) for _ in range(size)
+        ]
+        yield Split([[(("N1", 1, 1), entries)], [(("N1", 1, 1), entries[::-1][1:])]])
+
+
 def _verify(job: Job, seed: int, schedules: int | None) -> None:
     JobTrial(
         lambda *how: trace_of(job, *how).result,
@@ -94,4 +106,4 @@ def _verify(job: Job, seed: int, schedules: int | None) -> None:
                 Section.BROADCAST,
             ),
         ],
-    ).verify([*record_splits(RECORDS, 30, seed), Split(split_into(RECORDS, 2))])
+    ).verify([*record_splits(RECORDS, 30, seed), Split(split_into(RECORDS, 2)), *_drawn(seed)])

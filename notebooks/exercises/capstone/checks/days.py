@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from mrcourse.checks import (
@@ -13,6 +14,7 @@ from mrcourse.checks import (
     Section,
     Split,
     check,
+    check_case,
     plain,
     show,
 )
@@ -27,6 +29,7 @@ REDUCERS = 8
 MOST_OVER_FAIR = 1.5
 # Some are dates that a careless key would take for one.
 DATES = [*[[(1, 1)]] * 3, [(1, 1), (1, 2)], [(1, 1), (2, 1)], [(1, 11), (11, 1)], [(1, 31), (2, 1)]]
+_DROP_EARLY = "Drop unusable flights in the mapper, before they cross, and send the others once."
 RULE = (
     "There is one (carrier, knocked on) entry for each usable flight whose previous usable "
     f"flight, by the same plane on the same date, arrived over {LATE} minutes late."
@@ -115,6 +118,8 @@ def days_on_any_schedule(day_map: Answer, day_reduce: Answer, seed: int) -> str:
 
 @check
 def days_within_budget(day_map: Answer, day_reduce: Answer, seed: int) -> str:
+    for gap in ("tailnum", "dep_delay", "arr_delay"):
+        check_case(partial(_verify_not_sent, Job(day_map, day_reduce), gap))
     flights, job = real_month(seed), Job(day_map, day_reduce.elsewhere(), reducers=REDUCERS)
     trace = trace_of(job, split_into(flights, 6), Schedule(seed % 1000))
     verify_large(Counter(real_entries(seed)), Counter(_entries(trace, day_reduce)))
@@ -123,7 +128,7 @@ def days_within_budget(day_map: Answer, day_reduce: Answer, seed: int) -> str:
         "pairs shuffled, one for each usable flight of the month",
         trace.shuffled,
         usable,
-        "Drop unusable flights in the mapper, before they cross, and send the others once.",
+        _DROP_EARLY,
     )
     verify_budget(
         f"pairs for the busiest of {REDUCERS} reducers",
@@ -133,6 +138,14 @@ def days_within_budget(day_map: Answer, day_reduce: Answer, seed: int) -> str:
         Section.TWO_STAGES,
     )
     return "on a month of real flights, the stage is right and within its budget."
+
+
+def _verify_not_sent(job: Job, gap: str) -> None:
+    missing: dict[str, Any] = {gap: None}
+    flight = Flight(0, 1, 1, 900, "UA", "N1", "BOS", 20, 30)._replace(**missing)
+    verify_budget(
+        "pairs for an unusable flight", trace_of(job, [[flight]]).shuffled, 0, _DROP_EARLY
+    )
 
 
 def _cases(seed: int, count: int, *, dirty: bool, ties: bool) -> Iterator[Split]:

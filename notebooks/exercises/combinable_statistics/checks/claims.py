@@ -1,5 +1,7 @@
 """The two checks of each statistic: its aggregate, and the claim about its class."""
 
+import random
+
 from mrcourse.checks import (
     Aggregate,
     Answer,
@@ -58,7 +60,9 @@ def claim_holds(
 def _cases(statistic: Statistic, seed: int) -> list[Split]:
     alone = [Split([[value]]) for value in statistic.values]
     extreme = varied_splits([statistic.values[1], *statistic.extremes], 60, seed)
-    return [*alone, *varied_splits(statistic.values, 240, seed), *extreme]
+    rng = random.Random(seed)
+    longer = [Split([rng.choices(statistic.values, k=size)]) for size in [*range(2, 12)] * 6]
+    return [*alone, *varied_splits(statistic.values, 240, seed), *longer, *extreme]
 
 
 def _verified_job(

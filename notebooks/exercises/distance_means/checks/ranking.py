@@ -37,6 +37,7 @@ def ranking_needs_min_trips(five_longest: Answer, seed: int) -> str:
     _verify_ranking(five_longest, seed, counts=(50, 49, 700, 2000), min_trips=50)
     _verify_ranking(five_longest, seed, counts=(1, 2, 1500), min_trips=1)
     _verify_ranking(five_longest, seed, counts=(5000, 4999, 1000), min_trips=5000)
+    _verify_ranking(five_longest, seed, counts=(1000, *[3] * 60), min_trips=None)
     return "only zones with at least `min_trips` trips are ranked."
 
 
@@ -106,7 +107,7 @@ def _verify_ranking(
         ),
     ]
     compare(
-        [zones(size) for size in (0, 1, 2, 4, 7, 9, 14, 14, 20, 265)],
+        [zones(size) for size in (0, 1, 2, 4, 5, 6, 9, 14, 20, 265)],
         ranked,
         top,
         rule=f"List (zone, sum / count), longest first, for at most five zones with at least "

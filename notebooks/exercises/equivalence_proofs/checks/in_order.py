@@ -1,5 +1,6 @@
 """Two figures that depend on the order of the rows. The learner chooses their partials."""
 
+import functools
 import itertools
 import random
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from mrcourse.checks import (
     Mistake,
     Section,
     check,
+    check_case,
     plain,
     same,
     show,
@@ -38,19 +40,11 @@ class Figure:
         lists[-1:-1] = [rows for n in markers for rows in ([n, n + 4], [n - 4, n], [n, n - 4, n])]
         partials = loop.folds(lists)
         results = plain(finish.map(partials))
-        for rows, partial, result in zip(lists, partials, results, strict=True):
-            if not same(expected := self.definition(rows), result):
-                raise CheckFailed(
-                    f"The serial loop does not give {self.name}. No merge is involved yet.",
-                    show(expected),
-                    show(result),
-                    input=[
-                        f"rows:          {show(rows)}",
-                        f"their partial: {show(plain(partial))}",
-                    ],
-                    cause=self._mistake_that_gives(lists, results),
-                    section=Section.FOLDS,
-                )
+        for rows, result in zip(lists, results, strict=True):
+            if not same(self.definition(rows), result):
+                cause = self._mistake_that_gives(lists, results)
+                check_case(functools.partial(self._judge, loop, finish, rows, cause))
+                raise CheckFailed("The loop's results depend on earlier calls.")
         if (size := len(repr(plain(partials[-1])))) > MOST_CHARACTERS:
             raise CheckFailed(
                 "The partial grows with the rows.",
@@ -66,6 +60,19 @@ class Figure:
                 section=Section.NO_SHARED_STATE,
             )
         return loop
+
+    def _judge(self, loop: SerialLoop, finish: Answer, rows: Rows, cause: Mistake | None) -> None:
+        if not same(
+            expected := self.definition(rows), result := plain(finish(*loop.folds([rows])))
+        ):
+            raise CheckFailed(
+                f"The serial loop does not give {self.name}. No merge is involved yet.",
+                show(expected),
+                show(result),
+                input=[f"rows: {show(rows)}"],
+                cause=cause,
+                section=Section.FOLDS,
+            )
 
     def cases(self, seed: int) -> list[tuple[Rows, Rows]]:
         rng = random.Random(seed)

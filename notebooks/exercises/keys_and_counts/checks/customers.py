@@ -1,6 +1,7 @@
 """Checks for the two tasks on customers."""
 
 import math
+import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from itertools import product
@@ -37,6 +38,17 @@ FAR_AND_WIDE = [
 ]
 REGULARS = [(*GROUPS[0], 50 + 3 * n, 20_011 - n) for n in range(300)]
 CROWDS = [Split([RIDERS + FAR_AND_WIDE]), Split([REGULARS])]
+
+
+def _drawn(seed: int) -> list[Split]:
+    """Small numbers in any order make ties and near misses common."""
+    rng = random.Random(seed)
+
+    def customer() -> tuple[Any, ...]:
+        rides = rng.randint(1, 6)
+        return *rng.choice(GROUPS[:2]), rides, rng.randint(rides, 60)
+
+    return [Split([[customer() for _ in range(size)]]) for size in [*range(2, 12)] * 3]
 
 
 def _pairs(mapper: Answer, customer: Customer) -> list[tuple[Any, Any]]:
@@ -132,7 +144,9 @@ def rides_figures(rides_map: Answer, rides_reduce: Answer, seed: int) -> str:
             Mistake("These are dollars, not rides.", figures(field="spent")),
             Mistake("These are ages, not rides.", figures(field="age")),
         ],
-    ).verify(_cases([*varied_splits(RIDERS + NON_RIDERS, 60, seed, most=1), *CROWDS]))
+    ).verify(
+        _cases([*varied_splits(RIDERS + NON_RIDERS, 60, seed, most=1), *_drawn(seed), *CROWDS])
+    )
     return "customers, total rides and most rides, for each occupation."
 
 
@@ -145,7 +159,9 @@ def price_keys(price_map: Answer, seed: int) -> str:
 
 @check
 def price_per_ride(price_map: Answer, price_reduce: Answer, seed: int) -> str:
-    _verify_price(price_map, price_reduce, [*varied_splits(RIDERS, 60, seed, 1), *CROWDS])
+    _verify_price(
+        price_map, price_reduce, [*varied_splits(RIDERS, 60, seed, 1), *_drawn(seed), *CROWDS]
+    )
     return "each group's dollars divided by its rides."
 
 

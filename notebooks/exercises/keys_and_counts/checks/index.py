@@ -28,6 +28,7 @@ TEXTS = (
     *("I paid 12 dollars,\nat\tZoë's café", "ZONE 5B?!", "?"),
     " ".join(f"{a}{b}x" for a, b in product(ascii_lowercase, "aeiouy")),
 )
+WORDS = ("a", "I", "tax", "taxi", "Taxis", "the", "THE", "is", "it's", "a.txt", "txt", "naïve", "2")
 DOCUMENTS = list(product(("a.txt", "Rider 7/May.notes.md"), TEXTS))
 # In the order of `sorted`. Some are parts of others, or differ only in their capitals.
 NAMES = ("10", "9", "Memo", "a", "b", "data", *(2 * letter for letter in "defghijk"), "memo", "z")
@@ -46,8 +47,14 @@ def index_pairs(index_map: Answer, seed: int) -> str:
             pair(w, name) for name, text in documents for w in words(text)
         )
 
+    rng = random.Random(seed)
+    drawn = [Split([[("a.txt", " ".join(rng.choices(WORDS, k=n)))]]) for n in range(2, 30)]
     compare(
-        [*(Split([[document]]) for document in DOCUMENTS), *varied_splits(DOCUMENTS, 9, seed, 1)],
+        [
+            *(Split([[document]]) for document in DOCUMENTS),
+            *varied_splits(DOCUMENTS, 9, seed, 1),
+            *drawn,
+        ],
         emitted,
         pairs(),
         rule="Emit (word, name of the document) for each word that `tokenize` finds. The order and "
@@ -96,6 +103,7 @@ def index_has_no_repeats(index_reduce: Answer, seed: int) -> str:
     _verify_index(index_reduce, names, inputs)
     # The order is the next test's business.
     scattered = [names[3:5] + names[3:4], names + names[::-1], names[::-1] * 20]
+    scattered += [random.Random(seed + n).choices(names[3:7], k=n) for n in range(2, 12)]
     _verify_index(index_reduce, names, scattered, in_order=False)
     return "a document is listed once, however often it uses the word."
 

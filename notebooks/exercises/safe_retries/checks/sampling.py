@@ -3,7 +3,7 @@
 import math
 import random
 
-from mrcourse.checks import Answer, CheckFailed, Mistake, Section, check, plain, show
+from mrcourse.checks import Answer, CheckFailed, Mistake, Section, check, check_case, plain, show
 from mrcourse.checks.repeatable import verify_same_everywhere
 
 TRIPS = 4000
@@ -29,6 +29,13 @@ def sample_is_fair_and_repeatable(in_sample: Answer, seed: int) -> str:
 
 
 def _verify_share(answer: Answer, receipts: list[str], percent: int, cause: Mistake | None) -> None:
+    check_case(
+        lambda: _judge_share(answer, receipts, percent, cause),
+        example=lambda: answer(receipts[0], percent),
+    )
+
+
+def _judge_share(answer: Answer, receipts: list[str], percent: int, cause: Mistake | None) -> None:
     choices = plain(answer.given(percent).map(receipts))
     if odd := [choice for choice in choices if choice not in (True, False)]:
         raise CheckFailed(f"`{answer.name}` must return True or False.", got=show(odd[0]))

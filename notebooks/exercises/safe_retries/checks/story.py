@@ -9,7 +9,7 @@ from mrcourse.checks import CheckFailed, InputIndependentFailure, Lent, Section,
 from mrcourse.checks.disk import BEFORE, Crash, Disk, Moment
 
 MOST_MOMENTS = 200  # in one call
-SHOWN_LINES, MOST_CALLS = 6, 5
+SHOWN_LINES, MOST_CALLS = 4, 5
 _USES = ("read", "rename")
 
 

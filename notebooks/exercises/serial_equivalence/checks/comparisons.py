@@ -59,7 +59,7 @@ def _verify_report(answer: Answer, entry: str, definition: Function, rule: str, 
     def judge(change: Change, serial: Rows, parallel: Rows) -> None:
         if not _shared(serial, parallel):
             return  # the task promises at least one zone in common
-        report = answer(pairs.frame(serial), pairs.frame(parallel))
+        report = answer(pairs.frame(serial), pairs.frame(parallel, change.parallel_width))
         if not isinstance(report, dict) or entry not in report:
             wanted = f"a dictionary with the key {entry!r}"
             raise CheckFailed(

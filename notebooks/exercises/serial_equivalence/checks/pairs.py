@@ -148,17 +148,23 @@ _TOO_LOW, _TOO_HIGH = (
     for way, factor in (("low", 1 - _ERROR), ("high", 1 + _ERROR))
 )
 _ALL_OFF = Change("every mean is off", lambda rows: [r._replace(mean=r.mean + 0.3) for r in rows])
+_REORDERED_AND_OFF = Change(
+    "the order differs, a zone is lost and a mean is off",
+    lambda rows: _TOO_HIGH.parallel(rows[:0:-1] or rows),
+)
 _SWAPPED_MEANS = Change("two zones have each other's means", _swapped("mean"))
+
+_NARROW = Change(
+    "one result has int32 where the other has int64",
+    list,
+    True,
+    "Compare the values, and not their types. Files differ in their types.",
+    parallel_width="int32",
+)
 
 HARMLESS = [
     _REORDERED,
-    Change(
-        "one result has int32 where the other has int64",
-        list,
-        True,
-        "Compare the values, and not their types. Files differ in their types.",
-        parallel_width="int32",
-    ),
+    _NARROW,
     *(
         Change("the means differ by rounding", _first(mean=partial(mul, 1 + gap)), True, _TOO_TIGHT)
         for gap in (_ROUNDING, -_ROUNDING)
@@ -228,4 +234,4 @@ WRONG_MEANS = [
     _SWAPPED_MEANS,
 ]
 FOR_THE_REPORT = [IDENTICAL, _REORDERED, _LOST, _EXTRA, _RENAMED, FAR_OFF, _TOO_LOW, _ALL_OFF]
-FOR_THE_REPORT += [_SWAPPED_MEANS, *WRONG_COUNTS]
+FOR_THE_REPORT += [_SWAPPED_MEANS, _NARROW, _REORDERED_AND_OFF, *WRONG_COUNTS]

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import product
 from typing import Any
 
-from mrcourse.checks import Answer, Function, Mistake, Section, Split, check
+from mrcourse.checks import Answer, Function, Mistake, Section, Split, check, check_case
 from mrcourse.checks.budget import verify_budget, verify_bytes_do_not_grow, verify_large
 from mrcourse.checks.jobs import JobTrial, record_splits, trace_of
 from mrcourse.engine import Job, shuffle, split_into
@@ -17,6 +17,7 @@ NAMES = ("Astoria", "Astoria Park", "JFK Airport", "Yorkville")
 ZONES, PARTITIONS = 10, 4
 FLAT_FARE = 7000  # as from an airport
 SPARE_BYTES = 600
+_DROP_LOSERS = "The combiner must drop the fares that can no longer win."
 _HIGHEST_FIRST: Function = partial(sorted, reverse=True)
 
 
@@ -34,6 +35,8 @@ def dearest_on_any_schedule(mapper: Answer, combiner: Answer, reducer: Answer, s
 
 @check
 def dearest_within_budget(mapper: Answer, combiner: Answer, reducer: Answer, seed: int) -> str:
+    for fares_of_one_zone in ((100, 400, 200, 300), (900, 700, 700, 700, 700)):
+        check_case(partial(_verify_three_pairs, _job(mapper, combiner, reducer), fares_of_one_zone))
     job, rng = _job(mapper, combiner, reducer.elsewhere()), random.Random(seed)
     fares = (rng.randrange(300, 9000) if n % ZONES else FLAT_FARE for n in range(4000))
     trips = [(f"zone {n % ZONES}", n % 24, fare) for n, fare in enumerate(fares)]
@@ -43,10 +46,17 @@ def dearest_within_budget(mapper: Answer, combiner: Answer, reducer: Answer, see
         f"pairs shuffled, for {ZONES} zones in {PARTITIONS} partitions",
         large.shuffled,
         3 * ZONES * PARTITIONS,
-        "The combiner must drop the fares that can no longer win.",
+        _DROP_LOSERS,
     )
     verify_bytes_do_not_grow(small, large, SPARE_BYTES, "fare", "trips")
     return f"{len(trips):,} trips are shuffled within the budget."
+
+
+def _verify_three_pairs(job: Job, fares: tuple[int, ...]) -> None:
+    trips = [("park", 8, fare) for fare in fares]
+    trace = trace_of(job, [trips])
+    verify_large(_serial(trips), trace.result)
+    verify_budget("pairs from one map task for one zone", trace.shuffled, 3, _DROP_LOSERS)
 
 
 def _job(mapper: Answer, combiner: Answer, reducer: Answer) -> Job:
@@ -67,6 +77,8 @@ def _cases(seed: int) -> list[Split]:
         (zone, (5 * n + len(zone)) % 24, fare) for zone in NAMES for n, fare in enumerate(fares)
     ]
     refunds = [("park", hour, -100 - hour % 7) for hour in range(24)]
+    rng = random.Random(seed)
+    whole += [Split([rng.choices(one_zone, k=size) for _ in range(2)]) for size in (4, 5, 6, 9)]
     return [*record_splits(TRIPS, 24, seed), *whole, *(Split([rows]) for rows in (wide, refunds))]
 
 

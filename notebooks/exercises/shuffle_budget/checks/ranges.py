@@ -9,9 +9,7 @@ from typing import Any
 
 from mrcourse.checks import Answer, CheckFailed, Mistake, check, check_case, is_number, plain, show
 
-# Pairs of a sample's size and a number of reducers. Few of them divide evenly.
-SHARINGS = [(600, 2), (600, 4), (600, 7), (600, 1), (600, 12), (300, 16), (207, 13), (899, 9)]
-SHARINGS += [(255, 16), (200, 3), (401, 10), (999, 15)]
+SAMPLES = (600, 200, 207, 215, 233, 255, 300, 401, 999, 1000)  # few of them divide evenly
 MOST_OVER_FAIR = 1.2
 
 
@@ -30,10 +28,11 @@ def ranges_follow_the_cuts(by_range: Answer, seed: int) -> str:
 @check
 def cuts_share_the_load(choose_cuts: Answer, seed: int) -> str:
     rng = random.Random(seed)
-    for size, reducers in SHARINGS:
-        # As with real fares, most are small and a few are huge. No two are equal.
-        fares = [300 + seed % 97 + n + 2**22 // (size + 5 - n) ** 2 for n in range(size)]
-        check_case(partial(_verify_cuts, choose_cuts, rng.sample(fares, size), reducers))
+    for size in SAMPLES:
+        # As with real fares, most are small, a few are huge and a few are refunds. None are equal.
+        fares = [seed % 97 - 30 + n + 2**22 // (size + 5 - n) ** 2 for n in range(size)]
+        for reducers in (*range(2, 17), 1):
+            check_case(partial(_verify_cuts, choose_cuts, rng.sample(fares, size), reducers))
     return "each reducer gets a fair share of a skewed sample."
 
 
@@ -76,7 +75,8 @@ def _verify_cuts(answer: Answer, sample: list[int], reducers: int) -> None:
         )
     if list(cuts) != sorted(cuts):
         raise CheckFailed("The cuts are not in order.", got=show(cuts), cause=_cause(cuts, sample))
-    loads = [sum(low <= fare < high for fare in sample) for low, high in _ranges(list(cuts))]
+    below = [sum(fare < cut for fare in sample) for cut in cuts]
+    loads = [high - low for low, high in pairwise([0, *below, len(sample)])]
     if max(loads) > MOST_OVER_FAIR * len(sample) / reducers:
         raise CheckFailed(
             f"With {len(sample)} fares and {reducers} reducers, the cuts share them unevenly.",

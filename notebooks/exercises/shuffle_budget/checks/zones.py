@@ -60,6 +60,13 @@ def _verify_together(partitioner: Answer, zones: list[str], reducers: int) -> No
 
 
 def _verify_spread(partitioner: Answer, zones: list[str], reducers: int) -> None:
+    check_case(
+        lambda: _judge_spread(partitioner, zones, reducers),
+        example=lambda: partitioner((zones[0], 8), reducers),
+    )
+
+
+def _judge_spread(partitioner: Answer, zones: list[str], reducers: int) -> None:
     numbers = _numbers(partitioner, [(zone, 8) for zone in zones], reducers)
     loads = Counter(numbers)
     [(busiest, load)] = loads.most_common(1)

@@ -15,6 +15,7 @@ from mrcourse.checks import (
     Function,
     Mistake,
     Section,
+    Split,
     check,
     check_case,
     compare,
@@ -49,8 +50,10 @@ def _verify_percent(answer: Answer, percent: int, seed: int) -> None:
     def by_rank(share: float) -> int:
         return math.ceil(share) - 1
 
+    rng = random.Random(seed)
+    longer = [Split([rng.choices(VALUES, k=size)]) for size in range(6, 20)]
     compare(
-        varied_splits(VALUES, 40, seed, most=1),
+        [*varied_splits(VALUES, 40, seed, most=1), *longer],
         lambda values: answer(Counter(values), percent),
         lambda values: true_quantiles(values)(percent),
         rule=f"With percent = {percent}, return the smallest value that at least {percent}% of all "
@@ -61,6 +64,10 @@ def _verify_percent(answer: Answer, percent: int, seed: int) -> None:
             Mistake(
                 "The rank is rounded down. It must be rounded up.",
                 at(lambda share: max(int(share), 1) - 1),
+            ),
+            Mistake(
+                "The rank is rounded to the nearest whole number. It must be rounded up.",
+                at(lambda share: max(int(share + 0.5), 1) - 1),
             ),
             Mistake(
                 "The values are walked in order of arrival. Sort them.",
@@ -127,6 +134,6 @@ def quantile_of_many(quantile: Answer, seed: int) -> str:
         if not same(expected := true_quantiles(values)(percent), actual):
             headline = f"Twenty values, {copies:,} times each, go wrong at {percent}%."
             raise CheckFailed(headline, str(expected), show(actual))
-    for percent, total in product((50, 7, 99), (10**18, 10**22)):
+    for percent, total in product((50, 7, 99), (10**18, 10**22, 10**40)):
         _verify_both_sides(quantile, percent, total)
     return "a million values need no more memory than their twenty counts."

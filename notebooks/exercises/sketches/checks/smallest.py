@@ -1,5 +1,6 @@
 """Checks for the distinct count. They judge its error and its size, and not how it works."""
 
+import functools
 import random
 from typing import Any
 
@@ -11,8 +12,8 @@ from mrcourse.checks import (
     Section,
     Split,
     check,
+    check_case,
     is_number,
-    plain,
     show,
     varied_splits,
 )
@@ -84,25 +85,25 @@ def _verify_estimate(
         ("in six partitions", [items[n::6] for n in range(6)], _MERGE),
         ("each in two partitions", [items[n % 6 :: 6] for n in range(12)], _repeats_spoil("merge")),
     )[:layouts]:
-        [whole] = aggregate.wholes(Split(partitions))
-        estimate = aggregate.result_elsewhere(whole, items[0])
-        if not (is_number(estimate) and abs(estimate - distinct) <= error * distinct):
-            raise CheckFailed(
-                f"The count of {distinct:,} different items, {layout}, is too far off.",
-                f"{distinct:,}" + (f", give or take {error:.0%}" if error else " exactly"),
-                show(estimate),
-                steps=[f"The sketch {_described(whole)}"],
-                cause=cause or _cause(estimate, distinct),
-                rule=RULE,
-                section=Section.SKETCHES,
-            )
-    return whole
+        judge = functools.partial(_judge, aggregate, Split(partitions), layout, error, cause)
+        check_case(judge)
+    return aggregate.wholes(Split(partitions))[0]
 
 
-def _described(sketch: Any) -> str:
-    held = plain(sketch)
-    size = f"holds {len(held):,} items, and " if isinstance(held, list | tuple | frozenset) else ""
-    return f"{size}is {show(held)}"
+def _judge(
+    aggregate: Aggregate, split: Split, layout: str, error: float, cause: Mistake | None
+) -> None:
+    [whole], distinct = aggregate.wholes(split), len(set(split))
+    estimate = aggregate.result_elsewhere(whole, split.partitions[0][0])
+    if not (is_number(estimate) and abs(estimate - distinct) <= error * distinct):
+        raise CheckFailed(
+            f"The count of {distinct:,} different items, {layout}, is too far off.",
+            f"{distinct:,}" + (f", give or take {error:.0%}" if error else " exactly"),
+            show(estimate),
+            cause=cause or _cause(estimate, distinct),
+            rule=RULE,
+            section=Section.SKETCHES,
+        )
 
 
 def _repeats_spoil(step: str) -> Mistake:

@@ -15,7 +15,14 @@ from .rows import (
 )
 
 ITEMS = [("left", "f1"), ("left", "f2"), ("left", "f3"), ("right", "United"), ("right", "Ted")]
-ODD_ITEMS = [("left", 0), ("left", ""), ("left", "right"), ("right", 0), ("right", "left")]
+ODD_ITEMS = [
+    ("left", 0),
+    ("left", ""),
+    ("left", "right"),
+    ("right", 0),
+    ("right", ""),
+    ("right", "f1"),
+]
 
 
 @check
@@ -43,7 +50,8 @@ def _cases(key: str | int | None, seed: int) -> list[Split]:
     records = [(side, key, item) for side, item in ITEMS]
     odd = [(side, key, item) for side, item in ODD_ITEMS]
     fixed: list[Any] = [records, records[::-1], records[:3], records[3:], odd, odd[:3], odd[3:]]
-    return [*varied_splits(records, 60, seed, most=1), *(Split([rows]) for rows in fixed)]
+    varied = [*varied_splits(records, 60, seed, most=1), *varied_splits(odd + records, 40, seed, 1)]
+    return [*varied, *(Split([rows]) for rows in fixed)]
 
 
 def _definition(records: Sequence[Record]) -> list[str]:

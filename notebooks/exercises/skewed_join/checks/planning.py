@@ -31,8 +31,9 @@ BEST_LOAD = 60
 
 @check
 def salts_are_just_enough(plan_salts: Answer, seed: int) -> str:
+    wide = [Split([[]]), Split([[(f"C{n}", n * 37 % 1009) for n in range(300)]])]
     for limit in (100, 7, 1):
-        _verify_salts(plan_salts, limit, [*varied_splits(COUNTS, 40, seed, most=1), Split([[]])])
+        _verify_salts(plan_salts, limit, [*varied_splits(COUNTS, 40, seed, most=1), *wide])
     _verify_salts(plan_salts, MILLION, [Split([LARGE_COUNTS])])
     return "each hot key gets the fewest salts that will do, and no other key gets any."
 

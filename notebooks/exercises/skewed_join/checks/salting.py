@@ -2,10 +2,21 @@
 
 import random
 from collections import Counter
+from functools import partial
 from itertools import islice, permutations
 from typing import Any
 
-from mrcourse.checks import Answer, CheckFailed, Mistake, Section, Split, check, plain, show
+from mrcourse.checks import (
+    Answer,
+    CheckFailed,
+    Mistake,
+    Section,
+    Split,
+    check,
+    check_case,
+    plain,
+    show,
+)
 from mrcourse.checks.budget import verify_budget
 from mrcourse.checks.jobs import JobTrial, Partitions, record_splits, trace_of
 from mrcourse.checks.repeatable import verify_same_everywhere
@@ -88,7 +99,8 @@ def salted_load(salted_map: Answer, salted_reduce: Answer, seed: int) -> str:
         Section.SALTING,
     )
     for items, salts in zip(FAMILIES, (128, 128, 300), strict=True):
-        _verify_even(salted_map, items, salts)
+        example = partial(salted_map, ("left", "UA", items[0]), {"UA": salts})
+        check_case(partial(_verify_even, salted_map, items, salts), example)
     return "a key with most of the flights is spread over the reducers."
 
 
