@@ -7,14 +7,14 @@ from typing import Any
 
 from mrcourse import paths
 from mrcourse.study import error_display
-from mrcourse.study.location import is_workspace
+from mrcourse.study.location import PRACTICE, is_workspace
 from mrcourse.study.record import WorkspaceRecord
 
 
 def load_ipython_extension(shell: Any) -> None:
     """Give a lesson the `workers` beside its folder, and any notebook advice on its errors.
 
-    Exercises lie two folders deeper, so they import the course's `workers`, as grading does.
+    Exercises and practice problems import the course's `workers`, as grading does.
     """
     if (root := _lessons_workspace()) and str(root) not in sys.path:
         sys.path.insert(0, str(root))
@@ -35,7 +35,8 @@ def prepare(shell: Any) -> None:
 
 
 def _lessons_workspace() -> Path | None:
-    return root if is_workspace(root := Path.cwd().parent) else None
+    root = Path.cwd().parent
+    return root if is_workspace(root) and Path.cwd().name != PRACTICE else None
 
 
 def _before_cell(shell: Any) -> None:

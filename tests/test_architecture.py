@@ -16,6 +16,7 @@ LAYERS = [
     {"cli", "kernel"},
     {"lab"},
     {"study", "classroom", "authoring"},
+    {"practice"},
     {"grading"},
     {"checks", "display", "summary"},
     {"boundary"},

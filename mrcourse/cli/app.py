@@ -25,6 +25,7 @@ if (paths.ROOT / "mrcourse" / "classroom").is_dir():  # a handout has no need of
 
 for command in (study.start, study.check, study.hint, study.solution, study.reset, study.progress):
     app.command()(command)
+app.command()(study.practice)
 app.command()(data.summarize)
 app.command()(authoring.record)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(

@@ -58,14 +58,14 @@ def start(
 
 def check(
     notebooks: Annotated[
-        list[str] | None, Argument(help="Assignment names or files. Default: all.")
+        list[str] | None, Argument(help="Names or files. Default: all assignments.")
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print the results as JSON.")] = False,
     timeout: Annotated[float, Option(min=1, help="Seconds of work that one cell may do.")] = 30,
     workspace: Workspace = None,
 ) -> None:
     """Grade your saved exercises. Exits 1 while anything fails."""
-    from mrcourse.study import checking, reports
+    from mrcourse.study import checking, practice_grading, reports
 
     results, works, files = [], [], checking.locate(notebooks or [], workspace)
     for file in files:
@@ -83,6 +83,8 @@ def check(
             if as_json:
                 for reason in result.review_reasons:
                     _say(f"Note: {reason}.")
+            elif work.practice:
+                print(practice_grading.report(work.path, work.practice, result), flush=True)
             else:
                 print(reports.check_report(result, newly_passed), flush=True)
     if as_json:
@@ -110,11 +112,33 @@ def hint(
 
 
 def solution(assignment: Assignment, task: Task = None) -> None:
-    """Print the solution of one task, with its explanation. Your files are not touched."""
+    """Print the solution of one task, or of a practice problem's file. Nothing is changed."""
+    from mrcourse.study import checking, practice_grading
     from mrcourse.study.guides import Guide
 
+    if Path(assignment).is_file() and (problem := checking.read_work(Path(assignment)).practice):
+        print(practice_grading.solution(problem))
+        return
     guide = Guide(assignment)
     print(guide.solution(task) if task else guide.contents())
+
+
+def practice(
+    topic: Annotated[
+        str | None,
+        Argument(help="A topic, a lesson's number, or write, classify, mend or predict."),
+    ] = None,
+    seed: Annotated[int | None, Option(help="Default: one that you have not had.")] = None,
+    workspace: Workspace = None,
+) -> None:
+    """Write a short problem, and print its path. With no topic, one is chosen for you."""
+    from mrcourse.study import practice_files
+    from mrcourse.study.location import find_workspace
+
+    path, notes = practice_files.make(find_workspace(workspace), topic, seed)
+    for note in notes:
+        _say(note)
+    print(path)
 
 
 def reset(

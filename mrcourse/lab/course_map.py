@@ -1,13 +1,15 @@
 """The course map: every step with its state, and the next one."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 from mrcourse import paths
 from mrcourse.notebook_files import read_notebook
-from mrcourse.study import layout, progress, scores
+from mrcourse.practice.topics import TOPICS
+from mrcourse.study import layout, practice_results, progress, scores
 from mrcourse.study.guides import Guide
-from mrcourse.study.location import changed_workers, exercise_path, route
+from mrcourse.study.location import PRACTICE, changed_workers, exercise_path, route
 
 
 class CourseMap:
@@ -31,6 +33,7 @@ class CourseMap:
 
     def html(self) -> str:
         steps = progress.steps(self.root, self.route)
+        practised = practice_results.results(self.root)
         return layout.render(
             "map.html",
             steps=steps,
@@ -38,8 +41,17 @@ class CourseMap:
             titles=self._titles,
             tasks=self._tasks,
             pages=self._pages,
+            topics=TOPICS.values(),
+            practice=practice_results.summary(practised),
+            solved=Counter(result.topic for result in practised if result.is_solved),
+            unsolved=self._unsolved({result.name for result in practised if result.is_solved}),
             workers=[f"workers/{name}" for name in changed_workers(self.root)],
         )
+
+    def _unsolved(self, solved: set[str]) -> dict[str, str]:
+        """Map the path of each practice problem that is still open to its name."""
+        files = sorted((self.root / PRACTICE).glob("*.ipynb"))
+        return {f"{PRACTICE}/{file.name}": file.stem for file in files if file.stem not in solved}
 
     def own_marks(self) -> dict[str, dict[str, list[int]]]:
         return {name: scores.own_marks(self.root, name) for name in self.guides}

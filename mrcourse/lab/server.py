@@ -11,7 +11,7 @@ from tornado import web
 
 from mrcourse.errors import CourseError
 from mrcourse.lab.course_map import CourseMap
-from mrcourse.study import backups, restoring, rewriting, scores
+from mrcourse.study import backups, practice_files, restoring, rewriting, scores
 
 
 class MapHandler(APIHandler):
@@ -26,11 +26,20 @@ class MapHandler(APIHandler):
     @web.authenticated
     async def post(self, action: str) -> None:
         try:
-            said = await asyncio.to_thread(self._carry_out, action, self.get_json_body())
+            reply = await asyncio.to_thread(self._reply, action, self.get_json_body())
         except (CourseError, OSError) as error:
             self.set_status(400)
-            said = str(error)
-        await self.finish({"message": said})
+            reply = {"message": str(error)}
+        await self.finish(reply)
+
+    def _reply(self, action: str, request: Any) -> dict[str, str]:
+        root = self.course_map.root
+        match action, request:
+            case "practice", {"topic": str(topic)}:
+                path, notes = practice_files.make(root, topic or None, None)
+                message = " ".join(notes).replace("`", '"')
+                return {"message": message, "path": path.relative_to(root).as_posix()}
+        return {"message": self._carry_out(action, request)}
 
     def _carry_out(self, action: str, request: Any) -> str:
         root = self.course_map.root

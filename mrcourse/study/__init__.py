@@ -4,6 +4,7 @@ Every assignment imports this file, also under a grader, so it imports the rest 
 """
 
 import os
+from typing import Any
 
 from mrcourse import paths
 
@@ -41,6 +42,13 @@ def show_score(assignment: str) -> None:
         from mrcourse.study import score_cell
 
         score_cell.show(assignment)
+
+
+def practice_checks(**parameters: Any) -> Any:
+    """Return the tests of a practice problem. Saved problems call this, so it keeps its name."""
+    from mrcourse.study.practice_session import PracticeChecks
+
+    return PracticeChecks(parameters)
 
 
 def being_graded() -> bool:

@@ -15,9 +15,11 @@ from mrcourse.grading.review import Review
 from mrcourse.grading.scoring import Grade
 from mrcourse.grading.submission import Cell, Unreadable, read_cells, recognise
 from mrcourse.notebook_files import is_damaged, read_notebook
-from mrcourse.study import scores
+from mrcourse.practice.notebook import parameters_in
+from mrcourse.practice.parameters import Parameters, name_of
+from mrcourse.study import practice_grading, scores
 from mrcourse.study.guides import source_of
-from mrcourse.study.location import exercise_path, find_workspace, workspace_around
+from mrcourse.study.location import PRACTICE, exercise_path, find_workspace, workspace_around
 
 
 @dataclass(frozen=True)
@@ -25,15 +27,18 @@ class Work:
     path: Path
     cells: list[Cell]
     assignment: str
+    practice: Parameters | None = None  # if it is a practice problem
 
 
 def locate(names: list[str], workspace: Path | None) -> list[Path]:
-    """Each name is a file or an assignment. No name means every assignment."""
+    """Each name is a file, an assignment or a practice problem. No name means every assignment."""
     found = []
     for name in names or [source.stem for source in paths.exercise_sources()]:
         path = Path(name)
         if not path.is_file() and path.parent == Path():
-            path = find_workspace(workspace) / exercise_path(source_of(name).stem)
+            root = find_workspace(workspace)
+            path = root / PRACTICE / f"{path.stem}.ipynb"
+            path = path if path.is_file() else root / exercise_path(source_of(name).stem)
         found.append(path.resolve())
     return found
 
@@ -45,6 +50,8 @@ def read_work(path: Path) -> Work:
         raise BadInput(f"{path} {error}. {_way_on(path)}") from None
     except FileNotFoundError:
         raise BadInput(f"There is no file {path}.") from None
+    if parameters := parameters_in(path, cells):
+        return Work(path, cells, name_of(parameters), parameters)
     return Work(path, cells, _recognise(path, cells))
 
 
@@ -57,13 +64,18 @@ def grader_for(works: list[Work], timeout: float, say: Callable[[str], None]) ->
         if classes:
             raise BadInput(f"{classes[0]} is a class folder. {error}") from None
     for work in works:
-        if not workspace_of(work.path):
+        if not (workspace_of(work.path) or _practice_workspace(work.path)):
             say(f"There is no sandbox here, so {work.path} can do whatever you can do.")
     return Grader(limits=Limits(timeout))
 
 
 def check(work: Work, grader: Grader, say: Callable[[str], None]) -> tuple[Grade, set[str]]:
     """Return the grade, and the tasks that pass for the first time. The file is only read."""
+    if work.practice:
+        grade = practice_grading.grade(work.practice, work.cells, grader, say)
+        if root := _practice_workspace(work.path):
+            practice_grading.remember(root, work.practice, grade)
+        return grade, grade.passed_tasks
     source = source_of(work.assignment)
     marks = paths.our_metadata(source)
     grade = grader.grade(Terms(source, inside=frozenset(marks.get("inside", ()))), work.cells, say)
@@ -91,6 +103,11 @@ def workspace_of(path: Path) -> Path | None:
     """Name the workspace whose own copy of an assignment this is. Any other file has none."""
     root = workspace_around(path.parent)
     return root if root and path == root / exercise_path(path.stem) else None
+
+
+def _practice_workspace(path: Path) -> Path | None:
+    root = workspace_around(path.parent)
+    return root if root and path.parent == root / PRACTICE else None
 
 
 def _is_class(folder: Path) -> bool:

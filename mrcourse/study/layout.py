@@ -33,9 +33,9 @@ def _with_code(text: str) -> Markup:
 
 
 def _link_to(section: str, folder: Path) -> str | None:
-    """Find a section such as `lesson 04, "Divide last"`, from a lesson's or assignment's folder."""
+    """Find a section such as `lesson 04, "Divide last"`, from any notebook's folder."""
     if parts := re.fullmatch(r'lesson (\d\d), "(.*)"', section):
-        for up in ("", "../../"):
+        for up in ("", "../../", "../notebooks/"):
             for lesson in (folder / up).glob(f"{parts[1]}_*.ipynb"):
                 if (paths.NOTEBOOKS / lesson.name).exists():  # and not the learner's copy of it
                     return f"{up}{lesson.name}#{quote(parts[2].replace(' ', '-'), safe=':,')}"

@@ -6,6 +6,8 @@ from mrcourse import paths
 from mrcourse.errors import BadInput
 from mrcourse.study.record import WorkspaceRecord
 
+PRACTICE = "practice"  # the folder of a workspace's practice problems
+
 
 def is_workspace(folder: Path) -> bool:
     """Copying a workspace often leaves its hidden record behind, so its folders count too."""

@@ -8,7 +8,7 @@ from mrcourse import paths
 from mrcourse.errors import BadInput
 from mrcourse.grading.submission import read_cells
 from mrcourse.notebook_files import read_notebook
-from mrcourse.study import scores
+from mrcourse.study import practice_results, scores
 from mrcourse.study.backups import renamed_to
 from mrcourse.study.location import exercise_path, route
 from mrcourse.study.merging import notes_in
@@ -70,6 +70,8 @@ def overview(root: Path) -> str:
         way_on = "" if step.saved or step.renamed else f"; try `{paths.COMMAND} reset {step.name}`"
         name = f"   {step.name}" if step.is_assignment else step.name
         lines.append(f"{name:<31} {step.status}{way_on}")
+    if practised := practice_results.results(root):
+        lines.append(f"{'Practice':<31} {practice_results.summary(practised)}")
     if upcoming := next_step(all_steps):
         lines.append(f"Next: {upcoming.name}")
     return "\n".join(lines)

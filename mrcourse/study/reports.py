@@ -23,7 +23,7 @@ def score_report(guide: Guide, grade: Grade, explained: Container[str] = ()) -> 
     for task, part in by_task(grade).items():
         lines.append(f"{guide.title(task)}: {part.score:g} of {part.max_score:g}")
         if part.failures:
-            lines.append(textwrap.indent(_first_failure(part.failures), "    ") + "\n")
+            lines.append(textwrap.indent(first_failure(part.failures), "    ") + "\n")
         elif task in explained and guide.explains(task):
             lines.append(textwrap.indent(guide.explanation(task), "    ") + "\n")
     lines += [f"Note: {reason}." for reason in grade.review_reasons]
@@ -47,7 +47,7 @@ def check_report(grade: Grade, newly_passed: set[str]) -> str:
     return report
 
 
-def _first_failure(failures: dict[str, Finding]) -> str:
+def first_failure(failures: dict[str, Finding]) -> str:
     first = next(iter(failures.values()))
     also = [test for test, finding in failures.items() if finding != first]
     return f"{first}" + (f"\nAlso failing: {', '.join(also)}" if also else "")

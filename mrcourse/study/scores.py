@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -20,6 +21,8 @@ def remember(root: Path, grade: Grade, cells: list[Cell]) -> set[str]:
         "max_score": grade.max_score,
         "passed": sorted(grade.passed_tasks),
         "code": code_digest(cells),
+        "wrong": sorted({t.task for t in grade.tests if t.finding and not t.is_unwritten}),
+        "time": time.time(),
     }
     _store(root, "scores", grade.assignment, result)
     return grade.passed_tasks - set(earlier)
@@ -27,6 +30,14 @@ def remember(root: Path, grade: Grade, cells: list[Cell]) -> set[str]:
 
 def last_check(root: Path, assignment: str) -> dict[str, Any]:
     return _load(root, "scores", assignment)
+
+
+def mistakes(root: Path, assignment: str) -> tuple[bool, float]:
+    """Say whether the last check failed an answer that had been written, and when that was."""
+    last = last_check(root, assignment)
+    if last and "wrong" not in last:  # an older release could not tell a blank from a mistake
+        return 0 < last["score"] < last["max_score"], 1
+    return bool(last.get("wrong")), last.get("time", 0)
 
 
 def own_marks(root: Path, assignment: str) -> dict[str, list[int]]:

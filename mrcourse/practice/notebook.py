@@ -1,0 +1,105 @@
+"""Lay a problem out as a notebook, in the shape of an assignment."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from nbformat import NotebookNode, v4
+
+from mrcourse.errors import BadInput
+from mrcourse.grading.submission import Cell
+from mrcourse.practice.parameters import BadParameters, Parameters, name_of, problem_of
+from mrcourse.practice.problem import Problem
+from mrcourse.practice.wording import literal
+
+TASK = "practice"
+_KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+
+
+def notebook_of(parameters: Parameters, *, solved: bool = False) -> NotebookNode:
+    """Return the learner's notebook or, with the solution in it, the source to grade it by."""
+    problem = problem_of(parameters)
+    tests = [
+        _code(f"{TASK}-test-{name}", f"check.{name}({test.arguments})", grade=True, points=1)
+        for name, test in problem.tests.items()
+    ]
+    cells = [
+        _text(f"{TASK}-prompt", f"# Practice: {problem.title.lower()}\n\n{problem.prompt}"),
+        _text("setup-text", _instructions(parameters)),
+        _code("setup", _setup(parameters)),
+        _code(f"{TASK}-answer", problem.solution if solved else problem.stub, solution=True),
+        *tests,
+        _text("hints", _hints(problem)),
+        _text("next", _next(parameters)),
+    ]
+    metadata = {"kernelspec": _KERNEL, "language_info": {"name": "python"}}
+    return v4.new_notebook(cells=cells, metadata=metadata | {"mrcourse": {TASK: parameters}})
+
+
+def parameters_in(path: Path, cells: list[Cell]) -> Parameters | None:
+    """Return a saved problem's parameters, checked, or None if this notebook is no problem."""
+    stored: Any = json.loads(path.read_bytes())
+    for name in ("metadata", "mrcourse", TASK):
+        stored = stored.get(name) if isinstance(stored, dict) else None
+    try:
+        if stored is not None:
+            problem_of(stored)
+        elif any(cell.name == f"{TASK}-answer" for cell in cells):
+            raise BadParameters("the notebook's metadata has lost them")
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+    return stored
+
+
+def _instructions(parameters: Parameters) -> str:
+    verb = "mend" if parameters["form"] == "mend" else "complete"
+    return (
+        f"Allow five to ten minutes. Run the next cell first, which loads the tests. Then {verb} "
+        "the cell after it, run that, and run the tests below it."
+    )
+
+
+def _setup(parameters: Parameters) -> str:
+    claim = "from mrcourse.checks import Claim\n" if parameters["form"] == "classify" else ""
+    items = [f"{name}={literal(value)}," for name, value in parameters.items() if name != "trips"]
+    rows = [" ".join(items[at : at + 4]) for at in range(0, len(items), 4)]
+    if "trips" in parameters:
+        rows += ["trips=[", *(f"    {literal(trips)}," for trips in parameters["trips"]), "],"]
+    lines = "\n".join(f"    {row}" for row in rows)
+    return (
+        f"%load_ext mrcourse\n\n{claim}from mrcourse.study import practice_checks\n\n"
+        f"check = practice_checks(\n{lines}\n)"
+    )
+
+
+def _hints(problem: Problem) -> str:
+    folds = [
+        f"<details><summary>Hint {number} of {len(problem.hints)}</summary>\n\n{hint}\n\n</details>"
+        for number, hint in enumerate(problem.hints, start=1)
+    ]
+    last_resort = "To see a solution, add a cell and run `check.show_solution()`."
+    return "\n\n".join(["## Stuck?", *folds, last_resort])
+
+
+def _next(parameters: Parameters) -> str:
+    topic = parameters["topic"]
+    return (
+        f"**Next:** [another problem on this topic](#practice-{topic}), or [one that is chosen for "
+        "you](#practice-). Outside the course's JupyterLab, run "
+        f"`python start.py practice {topic}`. This problem is `{name_of(parameters)}`."
+    )
+
+
+def _text(name: str, text: str) -> NotebookNode:
+    return v4.new_markdown_cell(text, id=name, metadata=_marks(name))
+
+
+def _code(name: str, code: str, **marks: Any) -> NotebookNode:
+    return v4.new_code_cell(code, id=name, metadata=_marks(name, **marks))
+
+
+def _marks(name: str, **marks: Any) -> dict[str, Any]:
+    is_answer = marks.get("solution", False)
+    usual = {"grade": False, "solution": False, "task": False, "schema_version": 3}
+    nbgrader = usual | {"grade_id": name, "locked": not is_answer} | marks
+    return {"nbgrader": nbgrader, "editable": is_answer, "deletable": False}
