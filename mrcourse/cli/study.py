@@ -116,7 +116,7 @@ def solution(assignment: Assignment, task: Task = None) -> None:
     from mrcourse.study import checking, practice_grading
     from mrcourse.study.guides import Guide
 
-    if Path(assignment).is_file() and (problem := checking.read_work(Path(assignment)).practice):
+    if problem := checking.practice_called(assignment):
         print(practice_grading.solution(problem))
         return
     guide = Guide(assignment)

@@ -138,7 +138,7 @@ def _claim_lines(question: Question) -> list[str]:
 def _witness(question: Question) -> tuple[list[list[int]], list[list[int]]]:
     """Find two partitions with one result, and a third that tells them apart."""
     limit, serial = question.limit, question.serial
-    values = (limit, limit + 2, limit + 4, 2 * limit + 2)
+    values = (limit, limit + 2, limit + 4, 2 * limit + 2, limit - 2)
     small = [list(rows) for n in (1, 2) for rows in combinations_with_replacement(values, n)]
     return next(
         ([one, third], [other, third])

@@ -9,11 +9,12 @@ from mrcourse.checks.jobs import JobTrial, trace_of
 from mrcourse.engine import Job, split_into
 from mrcourse.practice import cases, solutions, wording
 from mrcourse.practice.flaws import Flaw
-from mrcourse.practice.mistakes import misreadings
+from mrcourse.practice.mistakes import in_combining, misreadings
 from mrcourse.practice.problem import Problem, Test
 from mrcourse.practice.question import Question
 
 COMBINER_LESSON = 7
+WHOLE_JOB = 'lesson 01, "The whole job"'
 MAP_TASKS = 4
 SPARE_BYTES = 200  # larger counts and sums take a few more digits
 _PLAIN = (
@@ -107,6 +108,7 @@ def _verify_calm(question: Question, job: Job, seed: int) -> None:
     long = Split([cases.many_trips(question, 30)])
     splits = [*cases.single_trips(question), *_unordered(question, 60, seed), long]
     mistakes = misreadings(question, lambda rows: trace_of(job, [rows]).result)
+    mistakes += in_combining(question) if job.combiner else []
     replace(_trial(question, job), mistakes=mistakes).verify(splits)
 
 
@@ -118,7 +120,7 @@ def _trial(question: Question, job: Job) -> JobTrial:
         run,
         question.serial,
         rule="The job must give the serial result.",
-        section=Section.COMBINER_RUNS if job.combiner else Section.MAP,
+        section=Section.COMBINER_RUNS if job.combiner else WHOLE_JOB,
         legend=wording.legend(question),
         seed=None,
     )

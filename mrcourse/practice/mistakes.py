@@ -1,13 +1,18 @@
-"""Ways to misread a question. Each is named only if it gives the learner's own results."""
+"""Ways to get a question wrong. Each is named only if it gives the learner's own results."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
+from statistics import fmean
 from typing import Any
 
-from mrcourse.checks import CheckFailed, Mistake, Split, plain, same
+from mrcourse.checks import CheckFailed, Mistake, Section, Split, mistakes, plain, same
 from mrcourse.practice import cases
+from mrcourse.practice.measures import RATIO
 from mrcourse.practice.question import Filter, Question
 from mrcourse.practice.trips import AMOUNTS
+
+_ZERO_TOOK_PART = "A 0 that is not in the data took part. Start from a real {noun}, or from None."
 
 
 def misreadings(question: Question, result_of: Callable[[list[Any]], Any]) -> list[Mistake]:
@@ -28,6 +33,38 @@ def misreadings(question: Question, result_of: Callable[[list[Any]], Any]) -> li
         *_of_the_key(question),
     ]
     return [m for m in known if m.gives and all(map(same, map(m.gives, inputs), results))]
+
+
+def in_combining(question: Question) -> Iterator[Mistake]:
+    """Yield the mistakes of a job that show when each map task has combined its values."""
+
+    def result(values: list[int]) -> Any:
+        return question.measure.serial(values, question.limit)
+
+    def by_key(reduce: Callable[[list[list[int]]], Any], split: Split) -> dict[Any, Any]:
+        tasks = [question.groups(rows) for rows in split.partitions]
+        keys = question.groups(split)
+        return {key: reduce([task[key] for task in tasks if key in task]) for key in keys}
+
+    def over_values(parts: list[list[int]]) -> float:
+        return sum(result(part) * len(part) for part in parts) / len(parts)
+
+    def lowest_values(parts: list[list[int]]) -> int:
+        return result([min(part) for part in parts])
+
+    counts_values = Mistake(
+        "Each combined value was taken for one trip, though it may stand for many.",
+        section=Section.COMBINER_RUNS,
+    )
+    first_only = "The reducer uses only its first value. It gets one from each map task, or more."
+    yield Mistake(first_only, partial(by_key, lambda parts: result(parts[0])))
+    if question.statistic == "ties":
+        yield counts_values.giving(partial(by_key, lowest_values))
+    if question.measure.carrier is RATIO:
+        yield counts_values.giving(partial(by_key, over_values))
+        yield mistakes.MEAN_OF_MEANS.giving(
+            partial(by_key, lambda parts: fmean(map(result, parts)))
+        )
 
 
 def _of_the_filter(question: Question) -> Iterator[Mistake]:
@@ -69,22 +106,29 @@ def _of_missing_values(question: Question) -> Iterator[Mistake]:
 
 
 def _of_the_statistic(question: Question) -> Iterator[Mistake]:
-    def without_repeats(split: Split) -> Any:
-        kept = (row for row in split if question.counted([row]))
-        unique = {(question.key_of(row), *question.counted([row])): row for row in kept}
-        return question.serial(unique.values())
+    limit, name = question.limit, question.statistic
 
-    def rounded_down(split: Split) -> Any:
-        result = question.serial(split)
-        if question.key:
-            return {key: value // 1 for key, value in result.items()}
-        return result and result // 1
+    def right(values: list[int]) -> Any:
+        return question.measure.serial(values, limit)
 
-    yield Mistake("Repeats were dropped. Two trips with equal values both count.", without_repeats)
-    yield Mistake("The result was rounded down, as `//` does. Divide with `/`.", rounded_down)
-    if question.statistic in ("count over", "share over", "majority"):
+    def wrong(cause: str, definition: Callable[[list[int]], Any]) -> Mistake:
+        return Mistake(question.fill(cause), partial(question.by, definition))
+
+    yield wrong(
+        "Repeats were dropped. Two trips with the same {noun} both count.",
+        lambda values: right(list(dict.fromkeys(values))),
+    )
+    if question.measure.carrier is RATIO:
+        cause = "The result was rounded down, as `//` does. Divide with `/`."
+        yield wrong(cause, lambda values: right(values) // 1)
+    if name in ("count over", "share over", "majority"):
         cause = "A {noun} of exactly {amount} is not above {amount}."
-        yield Mistake(question.fill(cause), replace(question, limit=question.limit - 1).serial)
+        yield wrong(cause, lambda values: question.measure.serial(values, limit - 1))
+    if name in ("lowest", "highest"):
+        yield wrong(_ZERO_TOOK_PART, lambda values: right([*values, 0]))
+    if name == "nearest":
+        cause = "A tie went to the {noun} that came first. It must go to the lower one."
+        yield wrong(cause, lambda values: min(values, key=lambda value: abs(value - limit)))
 
 
 def _of_the_key(question: Question) -> Iterator[Mistake]:

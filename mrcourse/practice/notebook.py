@@ -61,7 +61,9 @@ def _instructions(parameters: Parameters) -> str:
 
 def _setup(parameters: Parameters) -> str:
     claim = "from mrcourse.checks import Claim\n" if parameters["form"] == "classify" else ""
-    items = [f"{name}={literal(value)}," for name, value in parameters.items() if name != "trips"]
+    items = [
+        f"{name}={literal(value)}," for name, value in sorted(parameters.items()) if name != "trips"
+    ]
     rows = [" ".join(items[at : at + 4]) for at in range(0, len(items), 4)]
     if "trips" in parameters:
         rows += ["trips=[", *(f"    {literal(trips)}," for trips in parameters["trips"]), "],"]

@@ -19,7 +19,7 @@ from mrcourse.practice.trips import AMOUNTS, COMPARISONS, KEYS, MEASURED, ZONES
 
 Parameters = dict[str, Any]
 FORMAT = 1
-LAST_SEED = 10**18
+LAST_SEED = 10**15  # JupyterLab would round a larger number when it saves the notebook
 FORMS = ("total", "aggregate", "job", "mend", "classify", "predict")
 _COMMON = ("format", "topic", "seed", "lesson", "form")
 _OF_QUESTION = (
@@ -105,7 +105,9 @@ def _form(parameters: Any) -> str:
 def _suits(question: Question, form: str) -> bool:
     measure, is_one_field = question.measure, question.filter.field == question.field
     if form == "classify":
-        keeps_high_values = question.filter.keeps(question.limit) and question.filter.keeps(10**9)
+        keeps_high_values = question.filter.keeps(question.limit - 2) and question.filter.keeps(
+            10**9
+        )
         is_plain = not question.key and not measure.needs_order and question.missing != "zero"
         return is_one_field and keeps_high_values and is_plain
     if is_one_field:
@@ -154,7 +156,7 @@ def _trips(partitions: Any) -> list[list[Any]]:
 
 def _one_of(parameters: Parameters, name: str, allowed: Iterable[Any]) -> Any:
     value = parameters.get(name)
-    if not any(type(value) is type(option) and value == option for option in allowed):
+    if isinstance(value, bool | float) or value not in list(allowed):  # both can equal an int
         raise BadParameters(f"`{name}` cannot be {value!r:.40}")
     return value
 

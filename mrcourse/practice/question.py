@@ -1,6 +1,6 @@
 """What the office asks: a statistic of one field, over the trips that count, perhaps by key."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -84,19 +84,24 @@ class Question:
     def key_of(self, row: Any) -> Any:
         return self.key and self.key.of(*(self.trip(row)[field] for field in self.key.fields))
 
-    def serial(self, rows: Iterable[Any]) -> Any:
-        if not self.key:
-            return self._result(self.counted(rows))
-        groups: dict[Any, list[Any]] = {}
+    def groups(self, rows: Iterable[Any]) -> dict[Any, list[int]]:
+        """Map each key to its values that count. With no key, they all go under None."""
+        by_key: dict[Any, list[Any]] = {}
         for row in rows:
-            groups.setdefault(self.key_of(row), []).append(row)
-        values = {key: self.counted(group) for key, group in groups.items()}
-        return {key: self._result(kept) for key, kept in values.items() if kept}
+            by_key.setdefault(self.key_of(row), []).append(row)
+        return {key: kept for key, group in by_key.items() if (kept := self.counted(group))}
+
+    def serial(self, rows: Iterable[Any]) -> Any:
+        return self.by(lambda values: self.measure.serial(values, self.limit), rows)
+
+    def by(self, definition: Callable[[list[int]], Any], rows: Iterable[Any]) -> Any:
+        """Answer the question with this definition of its statistic."""
+        if self.key:
+            return {key: definition(values) for key, values in self.groups(rows).items()}
+        values = self.counted(rows)
+        return definition(values) if values else self.measure.empty
 
     def fill(self, text: str) -> str:
         """Put this question's field and limit into a measure's words or code."""
         amount = f"{self.limit} {self.amount.unit}"
         return text.format(x=self.field, n=self.limit, noun=self.amount.noun, amount=amount)
-
-    def _result(self, values: list[int]) -> Any:
-        return self.measure.serial(values, self.limit) if values else self.measure.empty

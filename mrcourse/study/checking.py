@@ -32,15 +32,23 @@ class Work:
 
 def locate(names: list[str], workspace: Path | None) -> list[Path]:
     """Each name is a file, an assignment or a practice problem. No name means every assignment."""
-    found = []
-    for name in names or [source.stem for source in paths.exercise_sources()]:
+    found, assignments = [], [source.stem for source in paths.exercise_sources()]
+    for name in names or assignments:
         path = Path(name)
         if not path.is_file() and path.parent == Path():
             root = find_workspace(workspace)
             path = root / PRACTICE / f"{path.stem}.ipynb"
-            path = path if path.is_file() else root / exercise_path(source_of(name).stem)
+            if path.stem in assignments or not path.is_file():
+                path = root / exercise_path(source_of(name).stem)
         found.append(path.resolve())
     return found
+
+
+def practice_called(name: str) -> Parameters | None:
+    """Return the parameters of a practice problem's file, or None for any other name."""
+    path = Path(name)
+    is_assignment = any(path.stem == source.stem for source in paths.exercise_sources())
+    return read_work(path).practice if path.is_file() and not is_assignment else None
 
 
 def read_work(path: Path) -> Work:

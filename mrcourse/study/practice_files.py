@@ -10,7 +10,7 @@ from mrcourse.grading.submission import read_cells
 from mrcourse.notebook_files import file_bytes
 from mrcourse.practice.drawing import draw
 from mrcourse.practice.notebook import notebook_of, parameters_in
-from mrcourse.practice.parameters import Parameters, name_of
+from mrcourse.practice.parameters import LAST_SEED, Parameters, name_of
 from mrcourse.practice.topics import topic_called
 from mrcourse.study import practice_choice, practice_results
 from mrcourse.study.location import PRACTICE
@@ -39,7 +39,7 @@ def _fresh_seed(root: Path, topic: str) -> int:
     names += [result.name for result in practice_results.results(root)]
     endings = (name.removeprefix(f"{topic}_") for name in names if name.startswith(f"{topic}_"))
     used = [int(ending) for ending in endings if ending.isdecimal()]
-    return max(used) + 1 if used else random.choice(FIRST_SEEDS)
+    return max(used) + 1 if used and max(used) < LAST_SEED else random.choice(FIRST_SEEDS)
 
 
 def _write(folder: Path, parameters: Parameters) -> tuple[Path, bool]:
