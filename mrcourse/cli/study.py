@@ -113,12 +113,14 @@ def hint(
 
 def solution(assignment: Assignment, task: Task = None) -> None:
     """Print the solution of one task, or of a practice problem's file. Nothing is changed."""
-    from mrcourse.study import checking, practice_grading
     from mrcourse.study.guides import Guide
 
-    if problem := checking.practice_called(assignment):
-        print(practice_grading.solution(problem))
-        return
+    if Path(assignment).is_file():
+        from mrcourse.study import checking, practice_grading
+
+        if problem := checking.practice_in(Path(assignment)):
+            print(practice_grading.solution(problem))
+            return
     guide = Guide(assignment)
     print(guide.solution(task) if task else guide.contents())
 

@@ -70,7 +70,7 @@ def adds_up(question: Question, partial: Answer, merge: Answer, seed: int) -> st
         [Split(split.partitions) for split in splits_for(question, seed)],
         answer=lambda split: functools.reduce(merge, partial.map(split.partitions)),
         definition=question.serial,
-        rule="Merging the partials must give the result of all the trips together.",
+        rule="A partial is the result of its partition. Merging two gives the result of both.",
         legend=wording.legend(question),
         mistakes=[
             *misreadings(question, partial),

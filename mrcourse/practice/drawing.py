@@ -4,6 +4,7 @@ Most parts are drawn at random. The statistic is not: seeds take the topic's sta
 the answer to one seed never solves the next. For a prediction, the number of trips does the same.
 """
 
+import math
 import random
 from typing import Any
 
@@ -69,18 +70,22 @@ def _flaw(topic: Topic, parameters: Parameters, rng: random.Random) -> int:
     possible = [
         n for n, flaw in FLAWS.items() if flaw.lesson <= topic.lesson and flaw.fits(question)
     ]
+    if (seed := parameters["seed"]) % 2:  # an even seed draws freely, and an odd one gives way
+        taken = [draw(topic, neighbour).get("flaw") for neighbour in (seed - 1, seed + 1)]
+        possible = [number for number in possible if number not in taken] or possible
     return rng.choice([number for number in possible if number in topic.flaws] or possible)
 
 
 def _counted_job(topic: Topic, seed: int, rng: random.Random) -> Parameters:
-    mapper, tasks, threshold = rng.choice(topic.mappers), 3, rng.choice([2, 3])
+    mapper, threshold = rng.choice(topic.mappers), rng.choice([2, 3])
     comparison = rng.choice(list(COMPARISONS))
-    kept = [riders for riders in range(1, 5) if COMPARISONS[comparison].holds(riders, threshold)]
+    kept = [riders for riders in range(1, 6) if COMPARISONS[comparison].holds(riders, threshold)]
     # Every problem has trips on both sides of the boundary, and most of its trips count.
     riders = [threshold - 1, threshold, threshold + 1, *rng.choices(kept, k=5 + seed % 5)]
     rng.shuffle(riders)
     zones = ZONES[: rng.choice([3, 4])]
     trips: list[Any] = [[rng.choice(zones), rng.choice(zones), number] for number in riders]
+    tasks = math.ceil(len(trips) / 3)  # so that a partition fits on one line
     has_fault = topic.lesson == FAILURES_LESSON
     return {
         "mapper": mapper,

@@ -185,9 +185,9 @@ def _prompt(job: CountedJob, seed: int) -> str:
     zones = ", beside the table of zones" if job.mapper == SALTED else ""
     return "\n\n".join(
         [
-            f"{_STORIES[seed % len(_STORIES)]} Here is a job that {job.purpose}. A trip is a tuple "
-            "`(pickup, dropoff, riders)`: the zones where it began and ended, and its number of "
-            "riders.",
+            f"{_STORIES[seed % len(_STORIES)]} Here is a job that {job.purpose}. It leaves some "
+            "trips out. A trip is a tuple `(pickup, dropoff, riders)`: the zones where it "
+            "began and ended, and its number of riders.",
             wording.python(job.code()),
             f"{_schedule_in_words(job)} **What will `trace.counters` say?** Work it out by hand, "
             "and put a whole number in place of each `...` below. The test then runs the job.",

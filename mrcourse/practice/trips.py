@@ -17,7 +17,7 @@ class Amount:
     noun: str
     unit: str
     clause: str  # follows "trips", with a gap for words such as "at least 5 minutes"
-    edges: tuple[int, ...]  # values that every check includes
+    edges: tuple[int, ...]  # in every check; the largest must not cancel, or rounding would show
     limits: range  # sensible numbers to compare it with
     stories: tuple[str, ...] = ()
 
@@ -32,7 +32,7 @@ AMOUNTS = {
         "fare",
         "cents",
         "with a fare of {}",
-        edges=(0, 1, 4275, -1, -1250, 10**9, -(10**9)),
+        edges=(0, 1, 4275, -1, -1250, 10**9, -(10**6)),
         limits=range(600, 3001, 100),
         stories=(
             "The council votes on a new tariff next month, and wants to know what riders pay now.",
@@ -45,7 +45,7 @@ AMOUNTS = {
         "tip",
         "cents",
         "with a tip of {}",
-        edges=(0, 1, 935, -1, -150, 10**9, -(10**9)),
+        edges=(0, 1, 935, -1, -150, 10**9, -(10**6)),
         limits=range(100, 501, 25),
         stories=(
             "The drivers' union believes that tips are falling, and has asked for a figure.",

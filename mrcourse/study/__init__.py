@@ -48,7 +48,7 @@ def practice_checks(**parameters: Any) -> Any:
     """Return the tests of a practice problem. Saved problems call this, so it keeps its name."""
     from mrcourse.study.practice_session import PracticeChecks
 
-    return PracticeChecks(parameters)
+    return PracticeChecks(parameters, being_graded())
 
 
 def being_graded() -> bool:

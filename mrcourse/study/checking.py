@@ -44,11 +44,10 @@ def locate(names: list[str], workspace: Path | None) -> list[Path]:
     return found
 
 
-def practice_called(name: str) -> Parameters | None:
-    """Return the parameters of a practice problem's file, or None for any other name."""
-    path = Path(name)
+def practice_in(path: Path) -> Parameters | None:
+    """Return the parameters of a practice problem's file, or None for an assignment's."""
     is_assignment = any(path.stem == source.stem for source in paths.exercise_sources())
-    return read_work(path).practice if path.is_file() and not is_assignment else None
+    return None if is_assignment else read_work(path).practice
 
 
 def read_work(path: Path) -> Work:

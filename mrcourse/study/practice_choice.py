@@ -38,7 +38,7 @@ def _failed_tasks(root: Path, results: list[Result]) -> Reasons:
 def _failed_practice(results: list[Result]) -> Reasons:
     latest = {r.topic: r for r in results if r.topic in TOPICS and (r.is_solved or r.is_wrong)}
     return {
-        topic: f"your last answer on it, to {result.name}, was wrong"
+        topic: f"your last problem on it, {result.name}, still fails a test"
         for topic, result in latest.items()
         if result.is_wrong
     }

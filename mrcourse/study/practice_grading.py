@@ -50,7 +50,7 @@ def solution(parameters: Parameters) -> str:
 
 
 def _passed(test: Verdict) -> bool | None:
-    if test.finding and practice_results.is_unwritten(test.finding):
+    if test.is_unwritten or (test.finding and practice_results.is_unwritten(test.finding)):
         return None
     return test.finding is None
 

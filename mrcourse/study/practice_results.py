@@ -49,7 +49,7 @@ def results(root: Path) -> list[Result]:
 
 def summary(found: list[Result]) -> str:
     solved, wrong = sum(r.is_solved for r in found), sum(r.is_wrong for r in found)
-    return f"{solved} solved" + (f", {wrong} still wrong" if wrong else "")
+    return f"{solved} solved" + (f", {wrong} failing" if wrong else "")
 
 
 def _read(file: Path) -> Result | None:

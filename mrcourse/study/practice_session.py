@@ -9,20 +9,21 @@ from typing import Any
 from mrcourse.checks import CheckFailed
 from mrcourse.practice.parameters import Parameters, name_of, problem_of
 from mrcourse.practice.wording import python
-from mrcourse.study import being_graded, practice_results
+from mrcourse.study import practice_results
 from mrcourse.study.location import workspace_around
 
 
 class PracticeChecks:
-    def __init__(self, parameters: Parameters) -> None:
+    def __init__(self, parameters: Parameters, is_graded: bool) -> None:
         self._parameters, self._problem = parameters, problem_of(parameters)
-        self._root = None if being_graded() else workspace_around(Path.cwd())
+        self._is_graded = is_graded
+        self._root = None if is_graded else workspace_around(Path.cwd())
         for name in self._problem.tests:
             setattr(self, name, functools.partial(self._run, name))
 
     def show_solution(self) -> None:
         """Show one solution. Your own answer is not touched."""
-        if not being_graded():
+        if not self._is_graded:
             from IPython.display import Markdown, display
 
             display(Markdown(f"{python(self._problem.solution)}\n\n{self._problem.explanation}"))

@@ -22,7 +22,7 @@ def test_from_a_lessons_link_to_a_solved_problem_and_on_from_the_map(tmp_path):
         lab.run_cell(page, setup)
         lab.run_cell(page, answer, "partial, merge = len, max")
         expect(lab.run_cell(page, test).locator(".mrcourse")).to_contain_text("Expected")
-        expect(practice).to_contain_text("1 still wrong")
+        expect(practice).to_contain_text("1 failing")
 
         lab.run_cell(page, answer, solution_of(read_notebook(path).metadata.mrcourse.practice))
         expect(lab.run_cell(page, test)).to_contain_text("Passed")

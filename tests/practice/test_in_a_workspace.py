@@ -43,6 +43,7 @@ def choices(root):
     return {choose(root, turn)[0] for turn in range(4)}
 
 
+@pytest.mark.slow
 def test_the_command_prints_the_path_alone_and_says_why_on_stderr(root):
     result = mrcourse("practice", cwd=root)
     assert Path(result.stdout.removesuffix("\n")).parent == root / "practice"

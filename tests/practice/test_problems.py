@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import asdict
+from itertools import pairwise
 
 import nbformat
 import pytest
@@ -103,6 +104,24 @@ def test_a_mistake_in_combining_is_named(flaw, cause):
     assert cause in first_finding(job, problem_of(job).stub).cause
 
 
+def test_a_partial_of_another_shape_passes():
+    """Lesson 10 merges variances by their counts, means and spreads, in floats."""
+    code = """
+def merge(a, b):
+    count, gap = a[0] + b[0], b[1] - a[1]
+    if not count:
+        return a
+    return count, a[1] + gap * b[0] / count, a[2] + b[2] + gap * gap * a[0] * b[0] / count
+def partial(values):
+    whole = 0, 0, 0
+    for tip in values:
+        whole = merge(whole, (1, tip, 0)) if tip is not None and tip >= 10 else whole
+    return whole
+def finish(whole): return whole[2] / whole[0] if whole[0] else None
+def claim(): return Claim("B", ([[10], [10]], [[20], [10]]))"""
+    assert first_finding(CLASSIFY | {"statistic": "variance"}, code) is None
+
+
 def test_a_combiner_that_does_nothing_is_over_budget():
     idle = "\ndef combiner(key, values): return [(key, value) for value in values]"
     assert len(list(findings(QUESTION, solution_of(QUESTION) + idle))) == 1
@@ -163,6 +182,11 @@ def test_there_are_thousands_of_problems_of_all_classes_and_with_all_flaws():
     assert {p["flaw"] for p in drawn if p["form"] == "mend"} == set(FLAWS)
     classified = (MEASURES[p["statistic"]] for p in drawn if p["topic"] == "classify")
     assert {measure.carrier.kind for measure in classified} == {"A", "B", "C"}
+
+
+def test_neighbours_have_different_flaws():
+    flaws = [draw(TOPICS["mend"], seed)["flaw"] for seed in range(SEEDS)]
+    assert all(one != other for one, other in pairwise(flaws))
 
 
 @pytest.mark.parametrize("lesson", paths.lessons(), ids=lambda path: path.stem)
