@@ -16,7 +16,7 @@ from mrcourse.checks import (
 )
 from mrcourse.practice import cases, solutions, wording
 from mrcourse.practice.measures import SUM
-from mrcourse.practice.mistakes import misreadings
+from mrcourse.practice.mistakes import likely_mistakes
 from mrcourse.practice.problem import Problem, Test
 from mrcourse.practice.question import Question
 
@@ -73,7 +73,7 @@ def adds_up(question: Question, partial: Answer, merge: Answer, seed: int) -> st
         rule="A partial is the result of its partition. Merging two gives the result of both.",
         legend=wording.legend(question),
         mistakes=[
-            *misreadings(question, partial),
+            *likely_mistakes(question, lambda split: partial(split.rows)),
             mistakes.FIRST_ONLY.giving(functools.partial(result_of_partition, 0)),
             mistakes.LAST_ONLY.giving(functools.partial(result_of_partition, -1)),
         ],
@@ -90,7 +90,7 @@ def equals_serial(
         merge,
         finish,
         question.serial,
-        misreadings(question, lambda rows: finish(partial(rows))),
+        likely_mistakes(question, lambda split: finish(partial(split.rows))),
         legend=wording.legend(question),
         laws_taught=lesson >= LAWS_LESSON,
     ).verify(splits_for(question, seed))

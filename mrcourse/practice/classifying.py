@@ -7,7 +7,7 @@ from typing import Any
 from mrcourse.checks import Aggregate, Answer, CheckFailed, check, evidence, show
 from mrcourse.practice import cases, solutions, wording
 from mrcourse.practice.aggregates import splits_for
-from mrcourse.practice.mistakes import misreadings
+from mrcourse.practice.mistakes import likely_mistakes
 from mrcourse.practice.problem import Problem, Test
 from mrcourse.practice.question import Question
 
@@ -99,7 +99,7 @@ def claim_holds(
 def _verified(
     question: Question, partial: Answer, merge: Answer, finish: Answer, seed: int
 ) -> Aggregate:
-    mistakes = misreadings(question, lambda rows: finish(partial(rows)))
+    mistakes = likely_mistakes(question, lambda split: finish(partial(split.rows)))
     aggregate = Aggregate(partial, merge, finish, question.serial, mistakes)
     aggregate.verify(splits_for(question, seed))
     evidence.verify_repeats_are_free(aggregate, _statistic(question))

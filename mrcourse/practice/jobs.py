@@ -9,7 +9,7 @@ from mrcourse.checks.jobs import JobTrial, trace_of
 from mrcourse.engine import Job, split_into
 from mrcourse.practice import cases, solutions, wording
 from mrcourse.practice.flaws import Flaw
-from mrcourse.practice.mistakes import in_combining, misreadings
+from mrcourse.practice.mistakes import likely_mistakes
 from mrcourse.practice.problem import Problem, Test
 from mrcourse.practice.question import Question
 
@@ -107,8 +107,11 @@ def within_budget(question: Question, mapper: Answer, combiner: Answer, reducer:
 def _verify_calm(question: Question, job: Job, seed: int) -> None:
     long = Split([cases.many_trips(question, 30)])
     splits = [*cases.single_trips(question), *_unordered(question, 60, seed), long]
-    mistakes = misreadings(question, lambda rows: trace_of(job, [rows]).result)
-    mistakes += in_combining(question) if job.combiner else []
+    mistakes = likely_mistakes(
+        question,
+        lambda split: trace_of(job, split.partitions).result,
+        has_combiner=bool(job.combiner),
+    )
     replace(_trial(question, job), mistakes=mistakes).verify(splits)
 
 

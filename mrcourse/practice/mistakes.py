@@ -15,15 +15,16 @@ from mrcourse.practice.trips import AMOUNTS
 _ZERO_TOOK_PART = "A 0 that is not in the data took part. Start from a real {noun}, or from None."
 
 
-def misreadings(question: Question, result_of: Callable[[list[Any]], Any]) -> list[Mistake]:
+def likely_mistakes(
+    question: Question, result_of: Callable[[Split], Any], has_combiner: bool = False
+) -> list[Mistake]:
     """List the mistakes that give the learner's result on every one of many inputs.
 
     Failures alone would not do: a wrong threshold fails just where a forgotten filter would.
     """
-    splits = [*cases.single_trips(question), *cases.mixed_trips(question, 16, seed=0)]
-    inputs = [Split([split.rows]) for split in splits]
+    inputs = [*cases.single_trips(question), *cases.mixed_trips(question, 30, seed=0)]
     try:
-        results = [plain(result_of(split.rows)) for split in inputs]
+        results = [plain(result_of(split)) for split in inputs]
     except CheckFailed:  # the check itself will meet this error, and explain it
         return []
     known = [
@@ -31,11 +32,12 @@ def misreadings(question: Question, result_of: Callable[[list[Any]], Any]) -> li
         *_of_missing_values(question),
         *_of_the_statistic(question),
         *_of_the_key(question),
+        *(_in_combining(question) if has_combiner else ()),
     ]
     return [m for m in known if m.gives and all(map(same, map(m.gives, inputs), results))]
 
 
-def in_combining(question: Question) -> Iterator[Mistake]:
+def _in_combining(question: Question) -> Iterator[Mistake]:
     """Yield the mistakes of a job that show when each map task has combined its values."""
 
     def result(values: list[int]) -> Any:

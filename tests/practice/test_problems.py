@@ -98,10 +98,23 @@ def test_a_slip_in_a_key_is_found_and_named(key):
     assert first_finding(job, problem_of(job).stub).cause == KEYS[key].slip.cause
 
 
-@pytest.mark.parametrize(("flaw", "cause"), [(11, "one trip"), (13, "mean of means")])
-def test_a_mistake_in_combining_is_named(flaw, cause):
-    job = QUESTION | {"form": "mend", "flaw": flaw}
+@pytest.mark.parametrize(
+    ("flaw", "statistic", "cause"),
+    [
+        (11, "mean", "one trip"),
+        (11, "ties", "one trip"),
+        (13, "mean", "mean of means"),
+        (15, "nearest", "first value"),
+    ],
+)
+def test_a_mistake_in_combining_is_named(flaw, statistic, cause):
+    job = QUESTION | {"form": "mend", "flaw": flaw, "statistic": statistic}
     assert cause in first_finding(job, problem_of(job).stub).cause
+
+
+def test_a_tie_that_goes_by_arrival_is_not_taken_for_a_lost_value():
+    job = QUESTION | {"form": "mend", "flaw": 9, "statistic": "nearest"}
+    assert "first value" not in first_finding(job, problem_of(job).stub).cause
 
 
 def test_a_partial_of_another_shape_passes():
