@@ -31,7 +31,7 @@ class Bench:
 _bench = Bench()
 
 
-def list_edits(answers: dict[str, Any], is_bold: bool) -> list[tuple[str, str, int, str, str]]:
+def list_edits(answers: dict[str, Any], is_bold: bool) -> list[tuple[str, str, int, int, str]]:
     """Say where each change is, as a `Place` does."""
     undo_edit()
     users: dict[Any, list[str]] = {}
@@ -44,10 +44,10 @@ def list_edits(answers: dict[str, Any], is_bold: bool) -> list[tuple[str, str, i
         owner = names[0] if len(names) == 1 else ""
         for edit in _edits_of(ast.parse(source).body[0], is_bold):
             _bench.candidates.append((function, source, edit))
-            number = function.__code__.co_firstlineno + edit.old.lineno - 1
-            line = source.splitlines()[edit.old.lineno - 1].strip()
-            part = ast.get_source_segment(source, edit.old) or ""
-            places.append((owner, function.__name__, number, line, part))
+            first, last = edit.spot.lineno, edit.spot.end_lineno
+            above = function.__code__.co_firstlineno - 1
+            text = source.splitlines()[first - 1].strip()
+            places.append((owner, function.__name__, above + first, above + last, text))
     return places
 
 

@@ -44,6 +44,14 @@ class Edit(NamedTuple):
     old: Any
     new: Any
 
+    @property
+    def spot(self) -> Any:
+        """Of a long expression that loses or changes one part, that part."""
+        kept = set(ast.walk(self.new))
+        parts = (part for part in ast.iter_child_nodes(self.old) if hasattr(part, "lineno"))
+        lost = [part for part in parts if part not in kept]
+        return lost[0] if len(lost) == 1 and self.old.end_lineno > self.old.lineno else self.old
+
     def applied_to(self, source: str) -> str:
         """Change the text, so that the rest keeps its layout and its line numbers."""
         old, lines = self.old, source.encode().splitlines(keepends=True)

@@ -23,14 +23,14 @@ TURNS_ON_A_CASE, TURNS_IN_A_TEST = 20_000, 2_000_000  # of the loops in changed 
 class Place(NamedTuple):
     answer: str  # the one that this function serves, or "" if it serves several
     function: str
-    number: int
-    line: str
-    part: str
+    first: int
+    last: int
+    text: str  # of the first line
 
     def __str__(self) -> str:
-        is_telling = len(self.part) < len(self.line) / 2 and "\n" not in self.part
-        part = f", at `{self.part}`" if is_telling else ""
-        return f"line {self.number}, in `{self.function}`{part}: `{self.line}`"
+        if self.last > self.first:
+            return f"lines {self.first} to {self.last}, in `{self.function}`: `{self.text} …`"
+        return f"line {self.first}, in `{self.function}`: `{self.text}`"
 
 
 def faulty_lines(case: Attempt | None) -> list[Place]:
@@ -63,11 +63,11 @@ class _Search:
             if time.monotonic() > self._deadline:
                 break
             match entry:
-                case (str(answer), str(function), int(at), str(line), str(part)):
+                case (str(answer), str(function), int(at), int(last), str(text)):
                     is_new = (function, at) not in found
                     if is_new and all(self._mends(number, *trial) for trial in self._trials):
-                        found[function, at] = Place(answer, function[:80], at, line[:150], part)
-        return sorted(found.values(), key=lambda place: place.number)
+                        found[function, at] = Place(answer, function[:80], at, last, text[:150])
+        return sorted(found.values(), key=lambda place: place.first)
 
     def _mends(self, number: int, attempt: Attempt, most_turns: int) -> bool:
         is_valid = not self._link.call(editing.apply_edit, [(number, most_turns)]).raised

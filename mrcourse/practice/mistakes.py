@@ -51,17 +51,12 @@ def _in_combining(question: Question) -> Iterator[Mistake]:
     def over_values(parts: list[list[int]]) -> float:
         return sum(result(part) * len(part) for part in parts) / len(parts)
 
-    def lowest_values(parts: list[list[int]]) -> int:
-        return result([min(part) for part in parts])
-
     counts_values = Mistake(
         "Each combined value was taken for one trip, though it may stand for many.",
         section=Section.COMBINER_RUNS,
     )
     first_only = "The reducer uses only its first value. It gets one from each map task, or more."
     yield Mistake(first_only, partial(by_key, lambda parts: result(parts[0])))
-    if question.statistic == "ties":
-        yield counts_values.giving(partial(by_key, lowest_values))
     if question.measure.carrier is RATIO:
         yield counts_values.giving(partial(by_key, over_values))
         yield mistakes.MEAN_OF_MEANS.giving(

@@ -45,9 +45,9 @@ def publish_survives_crashes(publish: Answer, seed: int) -> str:
 @check
 def publish_survives_overlaps(publish: Answer, seed: int) -> str:
     _try_every_crash(publish, seed)
+    _try_names_that_begin_alike(publish)
     for rivals in RIVALS:
         _try_every_overlap(publish, seed, rivals)
-    _try_names_that_begin_alike(publish)
     return "attempts that overlap, at one task or at two, do not spoil each other's work."
 
 

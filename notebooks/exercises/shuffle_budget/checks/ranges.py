@@ -54,7 +54,7 @@ def _verify_range(answer: Answer, key: float, cuts: list[int]) -> None:
 
 
 def _range_rule(key: float, cuts: list[Any]) -> str:
-    if cuts.count(key) > 1:
+    if cuts.count(max((cut for cut in cuts if cut <= key), default=None)) > 1:
         return "Two cuts may be equal. The reducer between them then gets no key."
     if key in cuts:
         return "A key that equals a cut belongs to the range above it."
