@@ -2,8 +2,10 @@
 
 import copy
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
+from mrcourse.boundary.child import Stopped
 from mrcourse.boundary.link import Lent, Link, LocalLink, Reply
 from mrcourse.boundary.proxy import Proxy
 from mrcourse.boundary.raised import Raised
@@ -96,10 +98,12 @@ class Answer:
 
     def visible_causes(self) -> tuple[Mistake | None, Mistake | None]:
         """Read the answer's code for a certain cause of failure, and for a possible one."""
-        reply = self.link.call(inspection.visible_causes, [(self.as_argument, self.result_is_used)])
-        found = reply.results[0] if reply.results else None
+        found: list[Any] = []
+        with suppress(Stopped):  # by an experiment, which must not cost the finding
+            order = (self.as_argument, self.result_is_used)
+            found = self.link.call(inspection.visible_causes, [order]).results
         match found:
-            case (str(certain), str(possible), str(section)):
+            case [(str(certain), str(possible), str(section))]:
                 guess = Mistake(possible[:500], section=section[:100]) if possible else None
                 return Mistake(certain[:500]) if certain else None, guess
         return None, None

@@ -122,9 +122,9 @@ class JobTrial:
         lines = describe_split(split, self.legend)
         lines += [] if schedule == CALM else [f"  replay with:  {schedule}"]
         failure.run = Run(calls, fault)
-        return failure.completed(
-            input=lines, rule=self.rule, section=self.section, cause=first(confirmed)
-        )
+        # The known mistakes are all made on the calm schedule, and say nothing of any other.
+        cause = first(confirmed) if schedule == CALM else None
+        return failure.completed(input=lines, rule=self.rule, section=self.section, cause=cause)
 
     def _mildest_failure(self, split: Split) -> tuple[Schedule, CheckFailed] | None:
         """Allow one liberty after another, and see which is the first to break the job."""

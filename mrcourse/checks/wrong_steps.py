@@ -175,6 +175,10 @@ def _stray_row(reduces: list[Call], expected: Any) -> Fault | None:
         rows = plain(call.result) if isinstance(call.result, list) else []
         if stray := [r for r in rows if isinstance(r, tuple) and show(r) not in wanted]:
             return Fault(call, f"The row {show(stray[0])} is not in the result.", is_proved=False)
+    giving = [call for call in reduces if call.result]
+    if len(giving) == 1 and isinstance(rows := plain(giving[0].result), list):
+        lost = [row for row in expected if show(row) not in map(show, rows)]
+        return Fault(giving[0], f"No step gives the row {show(lost[0])}.", False) if lost else None
     return None
 
 

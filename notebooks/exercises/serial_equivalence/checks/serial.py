@@ -89,6 +89,7 @@ def _verify_serial(answer: Answer, cases: list[Split], has_gaps: bool = False) -
             lambda split: _means(split.rows),
             rule="Give every zone, and the trips with no zone, the count and the mean of the "
             "distances that are present.",
+            section=Section.MISSING,
             legend="each trip as (zone, miles)" + (f", {GAPS}" if has_gaps else ""),
             mistakes=mistakes,
         )

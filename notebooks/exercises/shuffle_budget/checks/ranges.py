@@ -9,7 +9,7 @@ from typing import Any
 
 from mrcourse.checks import Answer, CheckFailed, Mistake, check, check_case, is_number, plain, show
 
-SAMPLES = (600, 200, 207, 215, 233, 255, 300, 401, 999, 1000)  # few of them divide evenly
+SAMPLES = (600, *range(200, 242), 255, 300, 401, 999, 1000)  # with every remainder
 MOST_OVER_FAIR = 1.2
 
 

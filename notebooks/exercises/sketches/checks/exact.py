@@ -38,52 +38,64 @@ def true_quantiles(values: Iterable[Any]) -> Callable[[int], Any]:
 
 @check
 def quantile_of_few(quantile: Answer, seed: int) -> str:
+    rng = random.Random(seed)
+    longer = [Split([rng.choices(VALUES, k=size)]) for size in range(6, 20)]
+    cases, ruled_out = [*varied_splits(VALUES, 40, seed, most=1), *longer], set[Mistake]()
     for percent in (50, 100, 25, 90, 1):
-        _verify_percent(quantile, percent, seed)
+        mistakes = [mistake for mistake in _mistakes(percent) if mistake not in ruled_out]
+        _verify_percent(quantile, percent, cases, mistakes)
+        ruled_out |= {mistake for mistake in mistakes if _would_show(mistake, percent, cases)}
     return "the quantile is right for values in any order, with repeats."
 
 
-def _verify_percent(answer: Answer, percent: int, seed: int) -> None:
-    def at(place: Callable[[float], int], order: Function = sorted) -> Function:
-        return lambda values: order(values)[place(percent * len(values) / 100)]
-
-    def by_rank(share: float) -> int:
-        return math.ceil(share) - 1
-
-    rng = random.Random(seed)
-    longer = [Split([rng.choices(VALUES, k=size)]) for size in range(6, 20)]
+def _verify_percent(
+    answer: Answer, percent: int, cases: list[Split], mistakes: list[Mistake]
+) -> None:
     compare(
-        [*varied_splits(VALUES, 40, seed, most=1), *longer],
+        cases,
         lambda values: answer(Counter(values), percent),
         lambda values: true_quantiles(values)(percent),
         rule=f"With percent = {percent}, return the smallest value that at least {percent}% of all "
         "the values do not exceed.",
         section=Section.VALUE_COUNTS,
-        mistakes=[
-            Mistake("The walk stops one late. Reaching the share exactly is enough.", at(int)),
-            Mistake(
-                "The rank is rounded down. It must be rounded up.",
-                at(lambda share: max(int(share), 1) - 1),
-            ),
-            Mistake(
-                "The rank is rounded to the nearest whole number. It must be rounded up.",
-                at(lambda share: max(int(share + 0.5), 1) - 1),
-            ),
-            Mistake(
-                "The values are walked in order of arrival. Sort them.",
-                at(by_rank, lambda values: list(Counter(values).elements())),
-            ),
-            Mistake(
-                "Each different value was taken once, whatever its count.",
-                lambda values: true_quantiles(list(set(values)))(percent),
-            ),
-            Mistake(
-                "This is the median, whatever `percent` is.",
-                lambda values: true_quantiles(values)(50),
-            ),
-        ],
+        mistakes=mistakes,
         legend="the values that were counted",
     )
+
+
+def _would_show(mistake: Mistake, percent: int, cases: list[Split]) -> bool:
+    gives: Any = mistake.gives
+    return any(gives(case.rows) != true_quantiles(case.rows)(percent) for case in cases)
+
+
+def _mistakes(percent: int) -> list[Mistake]:
+    def at(place: Callable[[float], int], order: Function = sorted) -> Function:
+        return lambda values: order(values)[
+            min(place(percent * len(values) / 100), len(values) - 1)
+        ]
+
+    return [
+        Mistake("The walk stops one late. Reaching the share exactly is enough.", at(int)),
+        Mistake(
+            "The rank is rounded down. It must be rounded up.",
+            at(lambda share: max(int(share), 1) - 1),
+        ),
+        Mistake(
+            "The rank is rounded to the nearest whole number. It must be rounded up.",
+            at(lambda share: max(int(share + 0.5), 1) - 1),
+        ),
+        Mistake(
+            "The values are walked in order of arrival. Sort them.",
+            at(lambda share: math.ceil(share) - 1, lambda values: list(Counter(values).elements())),
+        ),
+        Mistake(
+            "Each different value was taken once, whatever its count.",
+            lambda values: true_quantiles(list(set(values)))(percent),
+        ),
+        Mistake(
+            "This is the median, whatever `percent` is.", lambda values: true_quantiles(values)(50)
+        ),
+    ]
 
 
 @check
