@@ -40,9 +40,8 @@ def check_aggregate(
     """
     if not (values := list(values)):
         raise InputIndependentFailure("`values` is empty, so there is nothing to make rows of.")
-    partial, merge, finish, serial = (
-        Answer(function, own_work=False) for function in (partial, merge, finish, serial)
-    )
+    roles = {"partial": partial, "merge": merge, "finish": finish, "serial": serial}
+    partial, merge, finish, serial = (Answer.in_role(*pair) for pair in roles.items())
     serial.is_reference = True
     cases = list(varied_splits(values, 300, seed))
     if keep_order:

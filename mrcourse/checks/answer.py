@@ -49,6 +49,13 @@ class Answer:
         self._twin: Answer | None = None
         self._last_arguments: tuple[Any, ...] = ()
 
+    @classmethod
+    def in_role(cls, role: str, function: Any) -> "Answer":
+        """For a check of any functions at all. A lambda goes by the name of its role."""
+        answer = cls(function, own_work=False)
+        answer.name = role if answer.name == "<lambda>" else answer.name
+        return answer
+
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if not kwargs:
             return self.each([args])[0]

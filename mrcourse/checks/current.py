@@ -1,6 +1,6 @@
 """What the check that is now running shares with its parts."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 @dataclass
 class Current:
     test: Callable[[], object] | None = None  # runs the whole check again
+    siblings: Sequence[Callable[[], object]] = ()  # the other checks of the same answers
     answers: dict[str, "Answer"] = field(default_factory=dict)  # that it has called, by name
     calls: list["Call"] | None = None  # while a run is being recorded
     is_explaining: bool = True  # or else a failure is raised as it is found

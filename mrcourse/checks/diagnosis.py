@@ -10,6 +10,7 @@ from mrcourse.checks.runs import Call, Fault, Run, calls_of
 
 MOST_ASSIGNMENTS = 10
 WIDEST = 200
+_UNSUITED = "This does not suit the other steps as they stand. Change it, or else them."
 
 
 def check_case(case: Callable[[], object], example: Callable[[], object] | None = None) -> None:
@@ -51,12 +52,13 @@ def _fault(run: Run, places: list[Place], has_cause: bool) -> Fault | None:
     if run.fault and run.fault.is_proved:
         return run.fault
     if raised := next((call for call in run.calls if call.error), None):
-        return Fault(raised)
+        is_fed = raised.answer.name != run.calls[0].answer.name
+        return Fault(raised, "It fails on this input.", False) if is_fed else Fault(raised)
     suspects = {place.answer for place in places}
     if len(suspects) == 1 and (calls := [c for c in run.calls if c.answer.name in suspects]):
         if run.fault and run.fault.call in calls:
             return run.fault._replace(is_proved=True)
-        return Fault(calls[0]) if len(calls) == 1 else None
+        return Fault(calls[0], _UNSUITED) if len(calls) == 1 else None
     if len(run.calls) == 1:
         return Fault(run.calls[0])
     return None if has_cause else run.fault

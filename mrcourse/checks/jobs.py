@@ -36,7 +36,7 @@ def check_job(job: Job, *, serial: Answer, records: Iterable[Any], seed: int = 0
     functions = {role: getattr(job, role) for role in ROLES}
     if job.partitioner is not stable_partitioner:
         functions["partitioner"] = job.partitioner
-    answers: Any = {r: Answer(f, own_work=False) for r, f in functions.items() if f is not None}
+    answers: Any = {r: Answer.in_role(r, f) for r, f in functions.items() if f is not None}
     job = Job(**answers, reducers=job.reducers)
     serial = Answer(serial, own_work=False)
     serial.is_reference = True

@@ -7,6 +7,7 @@ import io
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from mrcourse.boundary.child import Stopped
@@ -65,13 +66,29 @@ class _Search:
             match entry:
                 case (str(answer), str(function), int(at), int(last), str(text)):
                     is_new = (function, at) not in found
-                    if is_new and all(self._mends(number, *trial) for trial in self._trials):
+                    if is_new and self._mends(number):
                         found[function, at] = Place(answer, function[:80], at, last, text[:150])
         return sorted(found.values(), key=lambda place: place.first)
 
-    def _mends(self, number: int, attempt: Attempt, most_turns: int) -> bool:
+    def _mends(self, number: int) -> bool:
+        """A change that breaks another test of the task has only dodged this one."""
+        return all(self._passes_with(number, *trial) for trial in self._trials) and all(
+            self._passes_with(number, sibling, TURNS_IN_A_TEST) for sibling in self._passed_siblings
+        )
+
+    @cached_property
+    def _passed_siblings(self) -> list[Attempt]:
+        self._link.call(editing.undo_edit, [()])
+        return [sibling for sibling in current.siblings if _passes_quickly(sibling)]
+
+    def _passes_with(self, number: int, attempt: Attempt, most_turns: int) -> bool:
         is_valid = not self._link.call(editing.apply_edit, [(number, most_turns)]).raised
         return is_valid and _passes(attempt)
+
+
+def _passes_quickly(attempt: Attempt) -> bool:
+    start = time.monotonic()
+    return _passes(attempt) and time.monotonic() - start < MOST_SECONDS / 2
 
 
 def _passes(attempt: Attempt) -> bool:

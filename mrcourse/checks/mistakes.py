@@ -105,6 +105,7 @@ def usual_mistakes(serial: Serial, keeps_results: bool) -> Iterator[Mistake]:
     yield NAN_SPREAD.giving(spoilt_by_nan)
     yield ZERO_AS_IDENTITY.giving(partial(with_zeros, 1))
     yield ZERO_AS_IDENTITY.giving(partial(with_zeros, 2))
+    yield ZERO_AS_IDENTITY.giving(lambda split: with_zeros(split.partitions.count([]), split))
     yield FIRST_ONLY.giving(lambda split: results(split)[0])
     yield LAST_ONLY.giving(lambda split: results(split)[-1])
 

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import FunctionType
 from typing import Any
 
 from mrcourse.boundary.proxy import Proxy
@@ -57,7 +58,7 @@ def check(function: Callable[..., str]) -> Callable[..., None]:
         }
         seeds = [{"seed": seed} for seed in dict.fromkeys([PUBLIC_SEED, private_seed()])]
         try:
-            with capture_output():
+            with capture_output(), meanwhile(siblings=list(_siblings(function, answers))):
                 for seed in seeds if "seed" in signature.parameters.keys() - given else [{}]:
                     confirmed = _run(functools.partial(function, **given | answers | seed))
         except CheckFailed as failure:
@@ -74,6 +75,16 @@ def shared_folder() -> Iterator[Path]:
     with TemporaryDirectory("", "mrcourse-", grading.shared, ignore_cleanup_errors=True) as folder:
         Path(folder).chmod(0o755)  # the answer may run as another user
         yield Path(folder)
+
+
+def _siblings(function: Any, answers: dict[str, Answer]) -> Iterator[Callable[[], object]]:
+    """Yield the other checks of its module that take these answers, and nothing else."""
+    for other in list(function.__globals__.values()):
+        if type(other) is FunctionType and hasattr(other, "is_check"):
+            names, inner = inspect.signature(other).parameters.keys(), inspect.unwrap(other)
+            if inner is not function and names - {"seed"} == answers.keys():
+                seed = {"seed": PUBLIC_SEED} if "seed" in names else {}
+                yield functools.partial(inner, **answers, **seed)
 
 
 def _run(test: Callable[[], str]) -> str:

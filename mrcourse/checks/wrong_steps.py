@@ -79,6 +79,9 @@ def in_job(
         return fault
     if is_keyed:
         wrong = [key for key in differing_keys(expected, actual) if key in expected]
+        lost = [key for key in wrong if key not in actual]
+        if drops := [call for call in combines if not call.result and plain(call.args[0]) in lost]:
+            return Fault(drops[0], "It passes nothing on, so this key never reaches the reducer.")
         found = ((call, plain(call.args[0])) for call in reduces)
         return next((_wrong_result(c, expected[key]) for c, key in found if key in wrong), None)
     return (
@@ -117,8 +120,10 @@ def _forgetful_partial(
 def _wrong_merge(job: "Aggregate", split: Split, merges: list[Call]) -> Fault | None:
     """Each partition alone, and all the rows as one, are right: or the case would be smaller."""
     covered: list[Rows] = []
-    split.merged(split.partitions, lambda left, right: _noted(left + right, covered))
-    for call, rows in zip(merges, covered, strict=False):
+    numbers = [[number] for number in range(len(split.partitions))]
+    split.merged(numbers, lambda left, right: _noted(sorted(left + right), covered))
+    for call, merged in zip(merges, covered, strict=False):
+        rows = [row for number in merged for row in split.partitions[number]]
         with suppress(CheckFailed):
             [whole] = job.partials([rows])
             is_as_good = not call.error and same(plain(call.result), plain(whole))

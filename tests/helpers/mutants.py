@@ -7,7 +7,6 @@ import ast
 import contextlib
 import io
 import json
-import resource
 import signal
 import sys
 import tomllib
@@ -156,6 +155,8 @@ class Bench:
 
 def survey(name, tasks=()):
     """Count the mutants, and list the survivors. This changes its process for good."""
+    import resource  # which Windows lacks
+
     signal.signal(signal.SIGVTALRM, signal.default_int_handler)
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
     warnings.simplefilter("ignore", SyntaxWarning)

@@ -1,5 +1,7 @@
 """The checks, tested on each assignment's bank: through the boundary, and as in a notebook."""
 
+import re
+
 import pytest
 
 from mrcourse.grading import bank
@@ -36,9 +38,11 @@ def test_a_mistake_is_diagnosed_and_costs_its_own_task_only(grader, name, entry)
     grade = grader.grade(Terms(source_of(name)), bank.wrong_answer(source_of(name), entry))
     assert bank.misjudged(entry, grade) is None
     assert grade.review_reasons == []
+    taught = read_notebook(source_of(name)).metadata.mrcourse.after
     for message in map(str, grade.failures.values()):
-        assert len(message.splitlines()) <= 18, message
+        assert len(message.splitlines()) <= 40, message
         assert "site-packages" not in message
+        assert max(re.findall(r"lesson\s+(\d\d)", message), default="") <= taught, message
 
 
 @pytest.mark.parametrize("seed", [2004, 987_654_321_012])

@@ -100,7 +100,8 @@ MISTAKES = [
 
 @check
 def days_of_clean_flights(day_map: Answer, day_reduce: Answer, seed: int) -> str:
-    _trial(day_map, day_reduce, None).verify(_cases(seed, 250, dirty=False, ties=False))
+    cases = _cases(seed, 250, dirty=False, ties=False)
+    _trial(day_map, day_reduce, None).verify([*cases, *_look_alikes()])
     return "each flight is linked to the previous one of its plane and date."
 
 
@@ -166,6 +167,13 @@ def _cases(seed: int, count: int, *, dirty: bool, ties: bool) -> Iterator[Split]
             for number, time in zip(rng.sample([0, 2, 9, 10, 11, 100], 5), times, strict=True)
         ]
         yield Split(split_into(flights, rng.randint(1, 3)))
+
+
+def _look_alikes() -> Iterator[Split]:
+    """Two planes' days, which are one if a key's parts are joined with nothing between them."""
+    late = Flight(0, 1, 1, 900, "UA", "N11", "BOS", 20, 30)
+    for month, day in ((11, 1), (1, 11)):
+        yield Split([[late, Flight(1, month, day, 1400, "UA", "N1", "LAX", 20, 30)]])
 
 
 def _entries(trace: Trace, reducer: Answer) -> list[Entry]:

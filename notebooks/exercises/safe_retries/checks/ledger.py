@@ -35,6 +35,7 @@ _TWO_STEPS = Mistake(
 _IN_MEMORY = Mistake("Nothing reached the disk, and anything outside it dies with the coordinator.")
 _HALF_WRITTEN = Mistake("A half-written file is read as if it were whole.", section=Section.ATOMIC)
 _RULE = "The disk must say which tasks are in the total, by their numbers. JSON changes some types."
+_CRASH_RULE = "Wherever a call crashes, its retry must leave the task counted exactly once."
 
 
 @check
@@ -153,7 +154,7 @@ class _Ledger:
                 f"`{self._read.name}` gives the wrong total.",
                 " or ".join(map(str, allowed)),
                 show(total),
-                rule=_RULE,
+                rule=_CRASH_RULE if self._cut_short else _RULE,
                 cause=self._cause(total, allowed[-1]),
             )
 

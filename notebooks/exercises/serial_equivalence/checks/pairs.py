@@ -221,6 +221,8 @@ WITH_NAN = [
     ),
     _one_more("a mean of 0 became NaN", _STILL, _STILL._replace(mean=math.nan), _NAN_IS_NOT_0),
     _one_more("a NaN mean became 0", NO_DISTANCES, NO_DISTANCES._replace(mean=0.0), _NAN_IS_NOT_0),
+    _one_more("a NaN mean became 1", NO_DISTANCES, NO_DISTANCES._replace(mean=1.0), _NAN_COUNTS),
+    _one_more("the trips with no zone went to zone 1", NO_ZONE, NO_ZONE._replace(zone=1), ""),
     Change(
         "the row with no zone comes first", lambda rows: [NO_ZONE, *rows], True, "", _plus(NO_ZONE)
     ),

@@ -10,11 +10,14 @@ from mrcourse.checks import (
     Aggregate,
     Answer,
     CheckFailed,
+    Mistake,
     Split,
     Verbatim,
     check,
+    check_case,
     contrast,
     is_number,
+    plain,
     same,
     show,
     varied_splits,
@@ -32,12 +35,14 @@ RULE = (
     "Each estimate must be within 1% of the true quantile, as the middle of its bucket is. Zero "
     "has no logarithm, and needs a count of its own."
 )
+_COUNTS = "It must keep one count for each bucket, and forget the values themselves."
 
 
 @check
 def buckets_are_accurate(partial: Answer, merge: Answer, finish: Answer, seed: int) -> str:
     rng = random.Random(seed)
     singles = [Split([[round(10 ** rng.uniform(-1, 3), 3)]]) for _ in range(60)]
+    _verify_no_edge(_job(partial, merge, finish, [50]), singles)
     _job(partial, merge, finish).verify([*varied_splits(MILES, 60, seed, 1), *singles])
     # Each percent falls exactly on one of these, which are too far apart to share a bucket.
     ladder = Split([[1.05**step for step in range(100)]])
@@ -61,13 +66,13 @@ def buckets_are_small(partial: Answer, merge: Answer, finish: Answer, seed: int)
     split = Split(split_into(miles, 6))
     one, whole = job.wholes(Split(split.partitions[:1]), split)
     for sketch in (one, whole):
-        rule = "It must keep one count for each bucket, and forget the values themselves."
-        verify_small(sketch, "thousands of distances from 0.01 to 10,000", rule)
+        verify_small(sketch, "thousands of distances from 0.01 to 10,000", _COUNTS)
     expected = job.serial(miles)
     actual = job.apply_tolerance(expected, job.result_elsewhere(whole, miles[0]))
     if not same(expected, actual):
         headline = "The sketch is small, but on 30,000 distances it is too far off."
         raise CheckFailed(headline, *contrast(expected, actual), rule=RULE)
+    _verify_a_year(job)
     return "30,000 different distances fit in a small sketch, still within 1%."
 
 
@@ -97,6 +102,39 @@ class _SketchJob(Aggregate):
             for percent in self.percents:
                 Aggregate.verify(_job(self.partial, self.merge, self.finish, [percent]), cases)
             raise
+
+
+def _verify_a_year(job: _SketchJob) -> None:
+    """Merge up to 33 million trips, of which the longer ones are in the majority by one."""
+    half, one_more = job.partials([[0.5, 8.0], [8.0]])
+    for _ in range(24):
+        verify_small(half := job.merge(half, half), "two distances, many times over", _COUNTS)
+    median = plain(job.finish(job.merge(half, one_more), 50))
+    if not (is_number(median) and abs(median - 8) <= ERROR * 8):
+        headline = f"The median of {2**24:,} trips of 0.5 miles and {2**24 + 1:,} of 8 is off."
+        raise CheckFailed(headline, "8.0", show(median), rule=RULE)
+
+
+def _verify_no_edge(job: _SketchJob, singles: list[Split]) -> None:
+    """The edge of a bucket errs to one side alone, and by anything from nothing to its width."""
+
+    def estimates(*cases: Split) -> list[Any]:
+        return [plain(result[_label(50)]) for result in job.results(job.wholes(*cases))]
+
+    def fail(case: Split, edge: str) -> None:
+        cause = Mistake(f"Every estimate is the {edge} edge of its bucket. Return the middle.")
+        [got] = estimates(case)
+        raise CheckFailed(job.headline, show(case.rows[0]), show(got), rule=RULE, cause=cause)
+
+    try:
+        found = zip(estimates(*singles), singles, strict=True)
+        errors = [float(estimate) / case.rows[0] - 1 for estimate, case in found]
+    except (CheckFailed, TypeError, ValueError):  # which the cases after this explain better
+        return
+    for edge, sign in (("lower", -1), ("upper", 1)):
+        gaps = [sign * error for error in errors]
+        if -1e-9 < min(gaps) < ERROR / 4 and ERROR < max(gaps) < 3 * ERROR:
+            check_case(functools.partial(fail, singles[gaps.index(max(gaps))], edge))
 
 
 def _off(estimate: Any) -> Any:

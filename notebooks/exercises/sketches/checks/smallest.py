@@ -25,14 +25,17 @@ KEPT = 400
 ERROR = 0.25  # five times the typical error, so that no right answer fails by bad luck
 MANY = 70_000
 PLANES = ("N1", "N2", "N3", "N4", "n1", "N1 ", "")
+CLOSE_HASHES = ["N6626", "N9445"]  # which agree in their first seven digits
 
 
 @check
 def smallest_is_exact_for_few(partial: Answer, merge: Answer, finish: Answer, seed: int) -> str:
     aggregate = _aggregate(partial, merge, finish)
     aggregate.verify(varied_splits(PLANES, 100, seed))
-    aggregate.verify([Split([[], []])])
+    aggregate.verify([Split([[], []]), Split([CLOSE_HASHES])])
     _verify_estimate(aggregate, KEPT - 1, seed, error=0)
+    for other in range(1, 12):  # the formula often hits on this count by luck
+        _verify_estimate(aggregate, KEPT - 1, seed + other, error=0, layouts=1)
     verify_same_everywhere(partial, [(list(PLANES),)], Section.PARTITIONER)
     return f"below {KEPT} different items the count is exact, on any split and in any process."
 
