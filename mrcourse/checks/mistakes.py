@@ -1,5 +1,7 @@
 """Mistakes that people make in any aggregate."""
 
+import operator
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import fmean
@@ -77,6 +79,9 @@ def usual_mistakes(serial: Serial, keeps_results: bool) -> Iterator[Mistake]:
     def positive_totals(split: Split) -> Any:
         return {key: total for key, total in serial(split.rows).items() if total > 0}
 
+    def added_counters(split: Split) -> Any:
+        return split.merged([Counter(serial(rows)) for rows in split.partitions], operator.add)
+
     def only_shared_keys(split: Split) -> Any:
         tables = [plain(serial(rows)) for rows in split.partitions]
         whole = plain(serial(split.rows))
@@ -102,6 +107,7 @@ def usual_mistakes(serial: Serial, keeps_results: bool) -> Iterator[Mistake]:
         yield KEPT_THE_SMALLEST.giving(by_key(min))
     yield LOST_KEYS.giving(only_shared_keys)
     yield COUNTER_ADDITION.giving(positive_totals)
+    yield COUNTER_ADDITION.giving(added_counters)
     yield NAN_SPREAD.giving(spoilt_by_nan)
     yield ZERO_AS_IDENTITY.giving(partial(with_zeros, 1))
     yield ZERO_AS_IDENTITY.giving(partial(with_zeros, 2))

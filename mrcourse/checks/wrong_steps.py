@@ -201,8 +201,8 @@ def _harmful_combiner(maps: list[Call], combines: list[Call], reduces: list[Call
                 return Fault(
                     call,
                     f"For the values that it received{beside} `{reduces[0].answer.name}` gives "
-                    f"{before}. For those that it returned, {after}. The two functions must "
-                    "agree on what a value means.",
+                    f"{before}. For those that it returned, {after}. So the fault is in one "
+                    "of the two: they must agree on what a value means.",
                 )
     return None
 

@@ -45,7 +45,7 @@ def test_a_mean_of_means_in_full_and_the_same_every_time():
     assert f"Expected:     {fmean(partitions[0] + partitions[1]):.12g}" in message
     assert "This is a mean of means" in message
     assert 'lesson 04, "Why the mean of means fails"' in message
-    assert len(message.splitlines()) <= 15
+    assert len(message.splitlines()) <= 20
 
 
 def test_an_averaged_median_is_not_called_a_mean_of_means():

@@ -1,11 +1,12 @@
 """What a failure shows of the learner's run, and that finding it out does them no harm."""
 
+import itertools
+
 import pytest
 
 from mrcourse.checks import CheckFailed, check_aggregate, check_job
 from mrcourse.checks.leash import LEASH, Leash, RanAway, leashed
 from mrcourse.engine import Job
-from mrcourse.grading.shell import shell
 from tests.helpers.assignments import graded, write_assignment
 
 CHECK = """
@@ -27,17 +28,16 @@ def total(values):
 
 
 @pytest.fixture
-def in_a_cell():
-    """Runs code as a notebook does, so that its functions count as a learner's."""
+def in_a_cell(tmp_path):
+    """Runs code under a notebook's name, so that its functions count as a learner's."""
+    names, numbers = {"__name__": "__main__"}, itertools.count()
 
     def run(code):
-        assert not shell().run_statements(code)
-        return shell().user_ns
+        (path := tmp_path / f"cell{next(numbers)}.py").write_text(code)
+        exec(compile(code, path, "exec"), names)
+        return names
 
-    before = dict(shell().user_ns)
-    yield run
-    shell().user_ns.clear()
-    shell().user_ns.update(before)
+    return run
 
 
 def finding_of(check, *args, **keywords):

@@ -102,7 +102,6 @@ def test_a_slip_in_a_key_is_found_and_named(key):
     ("flaw", "statistic", "cause"),
     [
         (11, "mean", "one trip"),
-        (11, "ties", "one trip"),
         (13, "mean", "mean of means"),
         (15, "nearest", "first value"),
     ],

@@ -110,8 +110,10 @@ def test_an_old_workspace_is_brought_up_to_date_and_keeps_its_answers_and_scores
         answers = {cell.id: cell.source for cell in filter(is_answer, theirs.cells)}
         ours = nbformat.reads(latest[path.relative_to(old_workspace).as_posix()], 4)
         nbformat.validate(merged := read_notebook(path))
-        assert notes_in(merged) == 0
-        assert [c.source for c in merged.cells] == [answers.get(c.id, c.source) for c in ours.cells]
+        # Seven of its tasks now start with more given, which is shown below the saved answer.
+        assert notes_in(merged) == (7 if path.stem == "combinable_statistics" else 0)
+        kept = [c.source for c in merged.cells if "newer" not in c.metadata.get("mrcourse", {})]
+        assert kept == [answers.get(c.id, c.source) for c in ours.cells]
     assert workspace.refresh(old_workspace, None) == workspace.Changes()
     assert sorted(path.read_bytes() for path in old_workspace.glob("saved/*")) == saved
     assert "12 of 12 points\n" in mrcourse("progress", cwd=old_workspace).stdout
