@@ -10,6 +10,7 @@ from mrcourse.checks.runs import Call, Fault, Run, calls_of
 
 MOST_ASSIGNMENTS = 10
 WIDEST = 200
+_OR_NEARBY = "The mistake is there, or in code that works with it."
 _UNSUITED = "This does not suit the other steps as they stand. Change it, or else them."
 
 
@@ -91,5 +92,5 @@ def _inside(call: Call, most: int) -> list[str]:
 
 def _look_at(places: list[Place]) -> str:
     where = "there" if len(places) == 1 else "on any one of these lines"
-    lines = [*map(str, places), f"One small change {where} makes this test pass."]
+    lines = [*map(str, places), f"One small change {where} makes this test pass. {_OR_NEARBY}"]
     return "\n".join(lines) if places else ""

@@ -26,7 +26,7 @@ def read_zone_frame(frame: Any, columns: Sequence[str], returned_by: str) -> Tab
         raise CheckFailed(headline, wanted, got, cause=_column_cause(frame, columns))
     if not frame.index.is_unique:
         got = f"the zones {show(plain(list(frame.index)))}"
-        raise CheckFailed(headline, "one row for each zone", got, cause=_NOT_GROUPED)
+        raise CheckFailed(headline, "one row for each zone", got, cause=_twice_cause(frame))
     rows = zip(*(plain(frame[column].tolist()) for column in columns), strict=True)
     zones = map(plain_key, frame.index)
     return {
@@ -42,6 +42,14 @@ def zone_frame(table: Mapping[Any, Mapping[str, Any]], types: Mapping[str, str])
         for name, dtype in types.items()
     }
     return pd.DataFrame(columns)
+
+
+def _twice_cause(frame: pd.DataFrame) -> Mistake:
+    if frame.index.dropna().is_unique:
+        return Mistake(
+            "NaN is not equal to itself, so the trips with no zone did not stay together."
+        )
+    return Mistake("Rows of one zone were not grouped together.", section=Section.MERGING)
 
 
 def _column_cause(frame: pd.DataFrame, columns: Sequence[str]) -> Mistake | None:

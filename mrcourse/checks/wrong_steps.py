@@ -51,6 +51,9 @@ def in_aggregate(job: "Aggregate", split: Split, calls: list[Call], pool: Rows) 
         and same(finish.result, plain(finish.args[0]))
     ):
         return Fault(partials[0], f"`{finish.answer.name}` passes this on as the result.")
+    wanted, kept, given = map(_keys, (expected, partials[0].result, finish.result))
+    if len(partials) == 1 and None not in (wanted, given) and wanted != given == kept:
+        return Fault(partials[0], "Its keys are wrong already, and they pass on to the result.")
     return _wrong_result(finish, expected)
 
 
@@ -253,6 +256,11 @@ def _alike(other: Any, beside: Rows, expected: Any, result: Any) -> str:
         f"It gives the same for {shown(other)}, and yet {where}the result must then be "
         f"{show(result)} and not {show(expected)}. No later step can tell the two apart."
     )
+
+
+def _keys(table: Any) -> set[Any] | None:
+    entries = plain(table.T if type(table).__name__ == "DataFrame" else table)
+    return set(entries) if isinstance(entries, dict) else None
 
 
 def _are_pairs(result: Any) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 GO = "go"
 NAP = 0.005  # seconds
+STRAGGLE = 0.25  # so that the first task ends last, and an answer must wait for it
 
 
 class Visit(NamedTuple):
@@ -23,6 +24,7 @@ def where_am_i(task: tuple[str, int]) -> Visit:
     if kind == "SpawnProcess":
         (folder / str(os.getpid())).touch()
         wait_for(lambda: (folder / GO).exists() or not folder.exists())
+        time.sleep(STRAGGLE if task[1] == 0 else 0)
     return Visit(task[1], kind)
 
 

@@ -3,6 +3,7 @@
 import csv
 import itertools
 import json
+import re
 import shutil
 import zipfile
 
@@ -147,9 +148,8 @@ def test_an_assignment_copied_into_a_new_class_takes_that_classes_seed(course, t
     new = small_class(tmp_path / "new", names=["sketches"])
     shutil.copytree(course.source(NAME).parent, new.root / "source" / NAME)
     # A file's name ends in the last digits of the seed, so this passes on the public one alone.
-    echo = "def index_reduce(_, names): return sorted({n for n in names if n[:-4].isalpha()})"
+    echo = "def index_reduce(_, names): return sorted({n for n in names if n[-1].isalpha()})"
     (new.root / paths.CLASS_MARK).write_text(json.dumps({"format": 3, "seed": 10**11 + 37}))
     hand_in(new, "ada", notebook(index_reduce=echo))
     grade_all(new)
-    assert "37.txt" in feedback(new, "ada")
-    assert f"{course.seed() % 100}.txt" not in feedback(new, "ada").replace("37.txt", "")
+    assert set(re.findall(r"\w\.(\d\d?)&#39;", feedback(new, "ada"))) == {"37"}

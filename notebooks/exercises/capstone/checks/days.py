@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from typing import Any
 
 from mrcourse.checks import (
@@ -121,6 +122,8 @@ def days_on_any_schedule(day_map: Answer, day_reduce: Answer, seed: int) -> str:
 def days_within_budget(day_map: Answer, day_reduce: Answer, seed: int) -> str:
     for gap in ("tailnum", "dep_delay", "arr_delay"):
         check_case(partial(_verify_not_sent, Job(day_map, day_reduce), gap))
+    for delays in product((0, 40), repeat=2):
+        check_case(partial(_verify_sent_once, Job(day_map, day_reduce), *delays))
     flights, job = real_month(seed), Job(day_map, day_reduce.elsewhere(), reducers=REDUCERS)
     trace = trace_of(job, split_into(flights, 6), Schedule(seed % 1000))
     verify_large(Counter(real_entries(seed)), Counter(_entries(trace, day_reduce)))
@@ -147,6 +150,11 @@ def _verify_not_sent(job: Job, gap: str) -> None:
     verify_budget(
         "pairs for an unusable flight", trace_of(job, [[flight]]).shuffled, 0, _DROP_EARLY
     )
+
+
+def _verify_sent_once(job: Job, *delays: int) -> None:
+    flight = Flight._make((0, 1, 1, 900, "UA", "N1", "BOS", *delays))
+    verify_budget("pair for one flight", trace_of(job, [[flight]]).shuffled, 1, _DROP_EARLY)
 
 
 def _cases(seed: int, count: int, *, dirty: bool, ties: bool) -> Iterator[Split]:

@@ -29,6 +29,7 @@ TEXTS = (
     " ".join(f"{a}{b}x" for a, b in product(ascii_lowercase, "aeiouy")),
 )
 WORDS = ("a", "I", "tax", "taxi", "Taxis", "the", "THE", "is", "it's", "a.txt", "txt", "naïve", "2")
+GAPS = ("\n", "\r\n", "\t", "\n\n", "-", "-\n", "_", ",", "/", "...", "—", " (")
 DOCUMENTS = list(product(("a.txt", "Rider 7/May.notes.md"), TEXTS))
 # In the order of `sorted`. Some are parts of others, or differ only in their capitals.
 NAMES = ("10", "9", "Memo", "a", "b", "data", *(2 * letter for letter in "defghijk"), "memo", "z")
@@ -48,7 +49,9 @@ def index_pairs(index_map: Answer, seed: int) -> str:
         )
 
     rng = random.Random(seed)
-    drawn = [Split([[("a.txt", " ".join(rng.choices(WORDS, k=n)))]]) for n in range(2, 30)]
+    texts = [" ".join(rng.choices(WORDS, k=n)) for n in range(2, 30)]
+    texts += [f"late{gap}taxi{gap}" for gap in GAPS]
+    drawn = [Split([[("a.txt", text)]]) for text in texts]
     compare(
         [
             *(Split([[document]]) for document in DOCUMENTS),
@@ -114,6 +117,10 @@ def index_is_sorted(index_reduce: Answer, seed: int) -> str:
     # With this many names, a set's own order is never alphabetical by luck.
     inputs = [rng.sample(names, size) for size in (2, 3, 6, 16, 16)]
     _verify_index(index_reduce, names, [*inputs, names[::-1]])
+    alike = sorted(
+        f"day{end}" for end in ("", ".txt", "-2.txt", " 2.txt", "_2.txt", "/a.txt", ".md")
+    )
+    _verify_index(index_reduce, alike, [alike[::-1]])
     return "the names come out sorted, whatever order they arrive in."
 
 

@@ -26,14 +26,21 @@ MOST_FILES = 3
 TASKS = 12
 # Late repeats, and numbers that are parts of each other.
 LONG_HISTORY = [21, 11, 1, 12, 2, 0, *range(100, 220), 1, 100, 21, 0]
+LONGER_PASTS = [([7], []), ([4, 5], [2, 6]), ([5, 0, 4], []), ([9, 8, 7, 6, 10], [0])]
 _TWICE = Mistake("The last task was added twice: your code did not recognise it on the disk.")
 _LOST = Mistake("The last task was not added, although it is new.")
 _TWO_STEPS = Mistake(
     "The disk is changed in two steps, and a crash fell between them. The total and the note that "
     "a task is done must change together, in one rename, with nothing taken away first."
 )
-_IN_MEMORY = Mistake("Nothing reached the disk, and anything outside it dies with the coordinator.")
-_HALF_WRITTEN = Mistake("A half-written file is read as if it were whole.", section=Section.ATOMIC)
+_IN_MEMORY = Mistake(
+    "Nothing reached the disk, although the task is new. The disk alone must say what is done, and "
+    "no variable that outlives a call."
+)
+_HALF_WRITTEN = Mistake(
+    "The total depends on a half-written file. Write a draft, and rename it.",
+    section=Section.ATOMIC,
+)
 _RULE = "The disk must say which tasks are in the total, by their numbers. JSON changes some types."
 _CRASH_RULE = "Wherever a call crashes, its retry must leave the task counted exactly once."
 
@@ -100,7 +107,7 @@ def _replay(add_once: Answer, read_total: Answer, tasks: list[int], seed: int) -
 def _try_every_crash(add_once: Answer, read_total: Answer, seed: int) -> None:
     _replay(add_once, read_total, [0, 1, 0, 2, 3], seed)
     # The tasks before the one that crashes, and those between the crash and its retry.
-    for before, between in (([], []), ([0], []), ([0], [2]), ([1], [])):
+    for before, between in (([], []), ([0], []), ([0], [2]), ([1], []), *LONGER_PASTS):
         for moment in count():
             ledger = _replay(add_once, read_total, before, seed)
             try:

@@ -48,6 +48,8 @@ def publish_survives_overlaps(publish: Answer, seed: int) -> str:
     _try_names_that_begin_alike(publish)
     for rivals in RIVALS:
         _try_every_overlap(publish, seed, rivals)
+    for rivals in RIVALS:
+        _verify_own_drafts(publish, seed, rivals)
     return "attempts that overlap, at one task or at two, do not spoil each other's work."
 
 
@@ -114,6 +116,24 @@ def _overlap(
             is_shared = _touched_by_two(first.story) - {name, other_name}
             raise failure.revised(cause=cause if is_shared else None) from None
     return stalled, any(crashes)
+
+
+def _verify_own_drafts(answer: Answer, seed: int, rivals: Any) -> None:
+    """Two that can choose one draft are unsafe, though it takes both stalling to spoil a file."""
+    (name, number), (other_name, other_number) = rivals
+    drafts = []
+    for file, attempt in rivals:  # each looks at the disk before the other has written
+        _Output(answer, file, _text(seed + (file != name)), story := Story()).attempt(attempt)
+        drafts.append({moment.names[0] for _, moment in story.done if moment.operation == "write"})
+    if shared := sorted(drafts[0] & drafts[1]):
+        raise CheckFailed(
+            f"If they start together, attempt {number} at {name} and attempt {other_number} at "
+            f"{other_name} both write {shared[0]!r}.",
+            rule="Either may stall, even between looking and writing. So one could rename the "
+            "draft while the other has just emptied it.",
+            cause=_SHARED_DRAFT if name == other_name else _ONE_NAME,
+            section=Section.ATOMIC,
+        )
 
 
 def _touched_by_two(story: Story) -> set[str]:

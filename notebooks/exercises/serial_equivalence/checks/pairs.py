@@ -5,6 +5,7 @@ import random
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import permutations
 from operator import add, mul
 from typing import Any, NamedTuple
 
@@ -95,6 +96,15 @@ def _first(**edits: Callable[[Any], Any]) -> Callable[[Rows], Rows]:
     return edited
 
 
+def _at_both_ends(first: Callable[[Rows], Rows], last: Callable[[Rows], Rows], rows: Rows) -> Rows:
+    return [*first(rows[:-1]), *last(rows[-1:])] if rows[1:] else rows
+
+
+def _twins(gaps: tuple[float, float]) -> Callable[[Rows], Rows]:
+    """Add two zones that differ in nothing but their numbers, and in rounding."""
+    return lambda rows: [*rows, Row(1, 3, 0.2 * (1 + gaps[0])), Row(2, 3, 0.2 * (1 + gaps[1]))]
+
+
 def _plus(row: Row) -> Callable[[Rows], Rows]:
     return lambda rows: [*rows, row]
 
@@ -152,6 +162,17 @@ _REORDERED_AND_OFF = Change(
     "the order differs, a zone is lost and a mean is off",
     lambda rows: _TOO_HIGH.parallel(rows[:0:-1] or rows),
 )
+_TWO_FAULTS = [
+    Change(f"{what}, and a later zone's {other}", partial(_at_both_ends, first, last))
+    for (what, _, first), (_, other, last) in permutations(
+        (
+            ("a zone is lost", "row is lost", _LOST.parallel),
+            ("a count is wrong", "count is wrong", _first(trips=partial(add, 1))),
+            ("a mean is off", "mean is off", FAR_OFF.parallel),
+        ),
+        2,
+    )
+]
 _SWAPPED_MEANS = Change("two zones have each other's means", _swapped("mean"))
 
 _NARROW = Change(
@@ -171,6 +192,13 @@ HARMLESS = [
     ),
     *map(_rounded_across, range(6, 12)),
     _one_more("a mean is 0 on both sides", _STILL, _STILL, _ZERO_MEAN),
+    Change(
+        "two zones have the same figures, but for rounding",
+        _twins((1e-13, 0)),
+        True,
+        _BY_POSITION,
+        _twins((0, 1e-13)),
+    ),
 ]
 _REPEATS = "A set or a dictionary of zones hides a repeat."
 WRONG_ZONES = [
@@ -236,4 +264,4 @@ WRONG_MEANS = [
     _SWAPPED_MEANS,
 ]
 FOR_THE_REPORT = [IDENTICAL, _REORDERED, _LOST, _EXTRA, _RENAMED, FAR_OFF, _TOO_LOW, _ALL_OFF]
-FOR_THE_REPORT += [_SWAPPED_MEANS, _NARROW, _REORDERED_AND_OFF, *WRONG_COUNTS]
+FOR_THE_REPORT += [_SWAPPED_MEANS, _NARROW, _REORDERED_AND_OFF, *WRONG_COUNTS, *_TWO_FAULTS]

@@ -14,10 +14,12 @@ from mrcourse.checks import (
     check,
     check_case,
     is_number,
+    plain,
     show,
     varied_splits,
 )
 from mrcourse.checks.repeatable import verify_same_everywhere
+from workers.hashing import stable_hash
 
 from .size import verify_small
 
@@ -103,7 +105,7 @@ def _judge(
             f"The count of {distinct:,} different items, {layout}, is too far off.",
             f"{distinct:,}" + (f", give or take {error:.0%}" if error else " exactly"),
             show(estimate),
-            cause=cause or _cause(estimate, distinct),
+            cause=cause or _cause(estimate, distinct) or _step_at_fault(whole, split),
             rule=RULE,
             section=Section.SKETCHES,
         )
@@ -122,6 +124,21 @@ def _cause(estimate: Any, distinct: int) -> Mistake | None:
     if estimate == KEPT:
         return Mistake(f"This is the size of the sketch. With {KEPT} hashes, it needs the formula.")
     return None
+
+
+def _step_at_fault(sketch: Any, items: Split) -> Mistake | None:
+    """The sketch's form is the learner's to choose, but most keep the hashes as they are."""
+    hashes = sorted({stable_hash(item) for item in items})
+    held = plain(list(sketch)) if isinstance(sketch, list | tuple | set | frozenset) else []
+    if not held or not all(type(number) is int for number in held) or not set(held) <= set(hashes):
+        return None
+    if sorted(held) == hashes[:KEPT]:
+        return Mistake(
+            "The partial keeps the right hashes, so the fault is in how they are counted."
+        )
+    if abs(len(held) - KEPT) == 1:  # which would do as well
+        return None
+    return Mistake(f"The partial keeps {len(held)} hashes, and not just the {KEPT} smallest.")
 
 
 _MERGE = Mistake("The count is right in one partition, so it is the merge that spoils the sketch.")
