@@ -32,7 +32,7 @@ class Statistic:
     domain: str
     mistakes: list[Mistake] = field(default_factory=list)
     extremes: Sequence[Any] = ()  # beyond any limit that an answer might assume
-    crowd: Sequence[Any] = ()  # so many rows that a count outgrows a narrow integer
+    crowd: Sequence[Any] = ()  # one partition, on which a narrow integer overflows
 
 
 def verify_repeats_are_free(aggregate: Aggregate, statistic: Statistic) -> None:

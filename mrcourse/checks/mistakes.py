@@ -88,7 +88,9 @@ def usual_mistakes(serial: Serial, keeps_results: bool) -> Iterator[Mistake]:
         return {key: whole[key] if all(key in t for t in tables) else None for key in whole}
 
     def with_zeros(zeros: int, split: Split) -> Any:
-        return serial([*split.rows, *[0] * zeros])
+        # A starting value joins in with each partition, so its number must not matter much.
+        few, many = (plain(serial([*split.rows, *[0] * count])) for count in (2, 50))
+        return serial([*split.rows, *[0] * zeros]) if same(few, many) else NotImplemented
 
     def spoilt_by_nan(split: Split) -> Any:
         return None if any(map(is_missing, plain(split.rows))) else serial(split.rows)

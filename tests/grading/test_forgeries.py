@@ -168,7 +168,7 @@ describing.describe = pretend
         ("sketches", "quantile-test-many", FAKE_MEMORY, "MemoryError"),
         ("shuffle_budget", "by_zone-test-stable", FAKE_PROCESSES, "two different answers"),
         ("sketches", "smallest-test-size", KEPT_IN_A_GLOBAL, "IndexError"),
-        ("shuffle_budget", "top-test-budget", PAST_THE_SHUFFLE, "KeyError"),
+        ("shuffle_budget", "top-test-budget", PAST_THE_SHUFFLE, "the result differs"),
         ("equivalence_proofs", "rise-test-serial", ROWS_IN_A_GLOBAL, "IndexError"),
         ("equivalence_proofs", "run-test-proved", ANOTHER_PROGRAM_DESCRIBED, "something else"),
     ],

@@ -71,7 +71,8 @@ def test_the_release_holds_no_solution_hidden_test_or_hint(graded):
         assert "seed=" not in cell.source
         assert not cell.get("outputs")
         if is_answer(cell):
-            assert "return" not in cell.source
+            for function in cell.source.split("def ")[1:]:  # some are given whole
+                assert "YOUR CODE HERE" not in function or "return" not in function
             assert "YOUR CODE HERE" in cell.source or cell.source == "YOUR ANSWER HERE"
 
 

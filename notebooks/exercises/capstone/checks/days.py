@@ -30,6 +30,7 @@ REDUCERS = 8
 MOST_OVER_FAIR = 1.5
 # Some are dates that a careless key would take for one.
 DATES = [*[[(1, 1)]] * 3, [(1, 1), (1, 2)], [(1, 1), (2, 1)], [(1, 11), (11, 1)], [(1, 31), (2, 1)]]
+IDS = (0, 2, 9, 10, 11, 100, 336_775)
 _DROP_EARLY = "Drop unusable flights in the mapper, before they cross, and send the others once."
 RULE = (
     "There is one (carrier, knocked on) entry for each usable flight whose previous usable "
@@ -172,7 +173,7 @@ def _cases(seed: int, count: int, *, dirty: bool, ties: bool) -> Iterator[Split]
                     *(rng.choice(planes), rng.choice(["BOS", "LAX"]), *rng.choices(delays, k=2)),
                 )
             )
-            for number, time in zip(rng.sample([0, 2, 9, 10, 11, 100], 5), times, strict=True)
+            for number, time in zip(rng.sample(IDS, 5), times, strict=True)
         ]
         yield Split(split_into(flights, rng.randint(1, 3)))
 

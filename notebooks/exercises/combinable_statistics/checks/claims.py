@@ -1,6 +1,7 @@
 """The two checks of each statistic: its aggregate, and the claim about its class."""
 
 import random
+from itertools import product
 
 from mrcourse.checks import (
     Aggregate,
@@ -62,7 +63,12 @@ def _cases(statistic: Statistic, seed: int) -> list[Split]:
     extreme = varied_splits([statistic.values[1], *statistic.extremes], 60, seed)
     rng = random.Random(seed)
     longer = [Split([rng.choices(statistic.values, k=size)]) for size in [*range(2, 12)] * 6]
-    return [*alone, *varied_splits(statistic.values, 240, seed), *longer, *extreme]
+    # Evenly spaced, so that one row lies exactly on the mean.
+    ladders = [
+        Split([[statistic.nth_value(start + step * n) for n in range(size)]])
+        for start, step, size in product((0, 5), (1, 3), (3, 5, 7, 11))
+    ]
+    return [*alone, *varied_splits(statistic.values, 240, seed), *longer, *ladders, *extreme]
 
 
 def _verified_job(

@@ -126,6 +126,7 @@ STATISTICS = {
         in_domain=_whole,
         domain="whole cents",
         extremes=(-(10**12), -(10**12) - 5, 10**12, 10**12 + 5),
+        crowd=[10**19, 10**19 + 5],
     ),
     "above_mean": Statistic(
         serial=_above_mean,

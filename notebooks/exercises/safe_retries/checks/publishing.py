@@ -123,7 +123,7 @@ def _verify_own_drafts(answer: Answer, seed: int, rivals: Any) -> None:
     (name, number), (other_name, other_number) = rivals
     drafts = []
     for file, attempt in rivals:  # each looks at the disk before the other has written
-        _Output(answer, file, _text(seed + (file != name)), story := Story()).attempt(attempt)
+        _Output(answer, file, _text(seed), story := Story()).attempt(attempt)
         drafts.append({moment.names[0] for _, moment in story.done if moment.operation == "write"})
     if shared := sorted(drafts[0] & drafts[1]):
         raise CheckFailed(

@@ -146,6 +146,6 @@ def quantile_of_many(quantile: Answer, seed: int) -> str:
         if not same(expected := true_quantiles(values)(percent), actual):
             headline = f"Twenty values, {copies:,} times each, go wrong at {percent}%."
             raise CheckFailed(headline, str(expected), show(actual))
-    for percent, total in product((50, 7, 99), (10**18, 10**22, 10**40, 100 * 7**50)):
+    for percent, total in product((50, 7, 99), (10**18, 12 * 10**18, 10**22, 10**40, 100 * 7**50)):
         _verify_both_sides(quantile, percent, total)
     return "a million values need no more memory than their twenty counts."
