@@ -50,6 +50,21 @@ def verify_repeats_are_free(aggregate: Aggregate, statistic: Statistic) -> None:
         )
 
 
+def verify_claim(kind: str, witness: Any, aggregate: Aggregate, statistic: Statistic) -> str:
+    """Try the evidence for class A, B or C, and say what it has shown."""
+    if kind == "A":
+        verify_results_suffice(aggregate, statistic)
+        return "class A. Your partial holds just the finished result, and it merges."
+    verify_witness(witness, statistic)
+    if kind == "B":
+        verify_bounded(aggregate, statistic)
+        return "class B. Your witness rules out A, and your partial stops growing."
+    verify_unbounded(aggregate, statistic)
+    return (
+        "class C. Your witness rules out A, and the checker found no value that can be forgotten."
+    )
+
+
 def verify_results_suffice(aggregate: Aggregate, statistic: Statistic) -> None:
     """The evidence for A: a working partial that holds nothing but its partition's result."""
     partitions = [

@@ -85,15 +85,7 @@ def claim_holds(
         wanted = 'Claim("A"), Claim("B", witness) or Claim("C", witness)'
         raise CheckFailed("This is not a claim.", wanted, show(claimed))
     aggregate = _verified(question, partial, merge, finish, seed)
-    if kind == "A":
-        evidence.verify_results_suffice(aggregate, statistic)
-        return "class A. Your partial holds just the finished result, and it merges."
-    evidence.verify_witness(claimed.witness, statistic)
-    if kind == "B":
-        evidence.verify_bounded(aggregate, statistic)
-        return "class B. Your witness rules out A, and your partial stops growing."
-    evidence.verify_unbounded(aggregate, statistic)
-    return "class C. Your witness rules out A, and the checker found no value to forget."
+    return evidence.verify_claim(kind, claimed.witness, aggregate, statistic)
 
 
 def _verified(

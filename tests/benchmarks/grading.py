@@ -24,6 +24,7 @@ from tests.helpers.support import ASSIGNMENTS
 
 PER_ASSIGNMENT = 5
 ROUNDS = 3
+NEWER = "equivalence_proofs"  # than the release to compare with
 GRADE = ("mrcourse", "class", "grade", ".")
 
 
@@ -100,7 +101,7 @@ def with_slips(name):
 if __name__ == "__main__":
     paths.put_scripts_on_path()
     other = Path(sys.argv[1]).absolute() / ".venv/bin/python"
-    sound = {name: as_bytes(notebook(name)) for name in ASSIGNMENTS}
+    sound = {name: as_bytes(notebook(name)) for name in ASSIGNMENTS if name != NEWER}
     with TemporaryDirectory() as scratch:
         side_by_side(Path(scratch), other, "sound", sound)
         side_by_side(Path(scratch), other, "mistaken", {n: as_bytes(with_slips(n)) for n in sound})

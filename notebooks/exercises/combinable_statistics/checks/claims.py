@@ -45,17 +45,7 @@ def claim_holds(
         raise InputIndependentFailure(
             "A claim rests on a working partial, merge and finish. Pass the test above first."
         ) from None
-    if kind == "A":
-        evidence.verify_results_suffice(aggregate, statistic)
-        return "class A. Your partial holds just the finished result, and it merges."
-    evidence.verify_witness(claimed.witness, statistic)
-    if kind == "B":
-        evidence.verify_bounded(aggregate, statistic)
-        return "class B. Your witness rules out A, and your partial stops growing."
-    evidence.verify_unbounded(aggregate, statistic)
-    return (
-        "class C. Your witness rules out A, and the checker found no value that can be forgotten."
-    )
+    return evidence.verify_claim(kind, claimed.witness, aggregate, statistic)
 
 
 def _cases(statistic: Statistic, seed: int) -> list[Split]:
