@@ -1,6 +1,7 @@
 """Start, watch and stop one process."""
 
 import os
+import select
 import signal
 import socket
 import subprocess
@@ -115,10 +116,18 @@ class Child:
             family = family_of(self.pid, with_children=not self._is_trusted)
             now = usage_of(family)
             now.memory += self._command.scratch_bytes(family)
-            self.spent += charge(before, now, self._is_awaited)
+            self.spent += charge(before, now, self._is_awaited and not self._has_replied())
             before = now
             if reason := self._reason_to_stop(now, len(family)):
                 self._kill(*reason)
+
+    def _has_replied(self) -> bool:
+        """Then it sleeps only because this side, on a busy machine, has not read the reply yet."""
+        with suppress(OSError, ValueError):  # the socket is closed
+            if self._socket:
+                can_read, can_write, _ = select.select([self._socket], [self._socket], [], 0)
+                return bool(can_read and can_write)  # or else it may be holding up a request
+        return False
 
     def _reason_to_stop(self, usage: Usage, processes: int) -> tuple[str, str] | None:
         if self._process.poll() is not None:

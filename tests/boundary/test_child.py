@@ -5,6 +5,7 @@ import time
 import pytest
 
 from mrcourse.boundary import child, isolation
+from mrcourse.boundary.channel import Channel
 from mrcourse.boundary.child import Limits, Stopped
 from mrcourse.boundary.isolation import Launcher
 from mrcourse.boundary.link import RESPONDER, Lent, ProcessLink
@@ -49,6 +50,16 @@ def test_a_process_that_hangs_or_dies_is_stopped(link, call, kind):
     link.child.allow(1)
     with pytest.raises(Stopped, match=kind):
         link.call(call[0], [call[1:]])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a socket")
+def test_a_process_is_not_charged_while_its_reply_waits_to_be_read(monkeypatch):
+    with ProcessLink(Launcher(), RESPONDER) as link:
+        link.call(len, [("",)])
+        receive = Channel.receive
+        monkeypatch.setattr(Channel, "receive", lambda *args: time.sleep(2) or receive(*args))
+        link.child.allow(1)
+        assert link.call(len, [("ab",)]).results == [2]
 
 
 def test_a_vast_result_is_an_error_and_the_process_lives_on(link):
