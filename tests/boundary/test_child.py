@@ -60,6 +60,7 @@ def test_a_process_is_not_charged_while_its_reply_waits_to_be_read(monkeypatch):
         monkeypatch.setattr(Channel, "receive", lambda *args: time.sleep(2) or receive(*args))
         link.child.allow(1)
         assert link.call(len, [("ab",)]).results == [2]
+        assert not link.child.stopped
 
 
 def test_a_vast_result_is_an_error_and_the_process_lives_on(link):
