@@ -23,7 +23,7 @@ from tests.helpers.classes import NAME, as_bytes, hand_in, notebook, small_class
 from tests.helpers.support import ASSIGNMENTS
 
 PER_ASSIGNMENT = 5
-ROUNDS = 3
+ROUNDS = 1
 NEWER = "equivalence_proofs"  # than the release to compare with
 GRADE = ("mrcourse", "class", "grade", ".")
 
