@@ -1,5 +1,6 @@
 """Run work: as a map over tasks in real processes, or in a model of a whole MapReduce system."""
 
+from mrcourse.engine.cores import usable_cores
 from mrcourse.engine.engines import opened
 from mrcourse.engine.phases import map_reduce, shuffle
 from mrcourse.engine.pickling import NotImportable
@@ -32,4 +33,5 @@ __all__ = [
     "shuffle",
     "split_into",
     "stable_partitioner",
+    "usable_cores",
 ]

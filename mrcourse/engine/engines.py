@@ -1,11 +1,11 @@
 """Start and stop the engines. Every one but "serial" is a `concurrent.futures.Executor`."""
 
-import os
 from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Literal, get_args
 
+from mrcourse.engine.cores import usable_cores
 from mrcourse.engine.pool import SpawnPool
 from mrcourse.errors import BadInput, suggestion
 
@@ -47,7 +47,7 @@ def _started(
 ) -> AbstractContextManager[Engine]:
     if engine == "serial" or isinstance(engine, Executor):
         return nullcontext(engine)
-    workers = workers or os.cpu_count() or 1
+    workers = workers or usable_cores()
     match engine:
         case "processes":
             return SpawnPool(workers)

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from distributed import Client, LocalCluster, Status, UploadFile, Worker, WorkerPlugin
 from distributed.comm import CommClosedError
 
+from mrcourse.engine.cores import usable_cores
 from mrcourse.engine.shipping import LOOPBACK, SHIPPED_PACKAGES, zip_workers
 from mrcourse.errors import BadInput
 
@@ -19,10 +20,10 @@ CONNECT_TIMEOUT = 10  # seconds, for a scheduler to answer and to have a worker
 _earlier = ExitStack()  # stops what `local_cluster` last started
 
 
-def local_cluster(workers: int) -> LocalCluster:
+def local_cluster(workers: int | None = None) -> LocalCluster:
     """Start a cluster on this machine, in place of one that an earlier call started."""
     _earlier.close()
-    cluster = _new_cluster(workers)
+    cluster = _new_cluster(usable_cores() if workers is None else workers)
     _earlier.callback(_stop_if_running, cluster)
     return cluster
 

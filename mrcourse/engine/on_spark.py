@@ -14,6 +14,7 @@ from typing import Any
 from unittest.mock import patch
 from urllib.parse import urlsplit
 
+from mrcourse.engine.cores import usable_cores
 from mrcourse.engine.java import java_gateway, java_log, require_spark, warnings_logged
 from mrcourse.engine.shipping import LOOPBACK, zip_workers
 from mrcourse.errors import BadInput
@@ -32,10 +33,10 @@ PLAIN_PLANS = {
 _earlier = ExitStack()  # stops what `start_spark` last started
 
 
-def start_spark(master: str = f"local[2,{ATTEMPTS}]") -> Any:
+def start_spark(master: str | None = None) -> Any:
     """Start a SparkContext, in place of one that an earlier call started. End it with `stop()`."""
     _earlier.close()
-    spark = _new_context(master)
+    spark = _new_context(master or _local_master(usable_cores()))
     _earlier.callback(_stop_if_running, spark)
     return spark
 
@@ -55,6 +56,10 @@ def spark_session() -> Any:
     for name in ("DataFrameQueryContextLogger", "SQLQueryContextLogger"):
         PySparkLogger.getLogger(name).setLevel(logging.CRITICAL)
     return spark
+
+
+def _local_master(workers: int) -> str:
+    return f"local[{workers},{ATTEMPTS}]"
 
 
 def _stop_if_running(spark: Any) -> None:
@@ -102,7 +107,7 @@ def _new_context(master: str) -> Any:
 
 @contextmanager
 def spark_executor(workers: int, address: str | None) -> Iterator[Executor]:
-    with _new_context(address or f"local[{workers},{ATTEMPTS}]") as spark:
+    with _new_context(address or _local_master(workers)) as spark:
         executor = _OneJobForEachCall(spark)
         try:
             yield executor

@@ -1,19 +1,12 @@
 """MapReduce on single records, in one process: the functions that lesson 01 builds."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from itertools import starmap
+from collections.abc import Callable, Iterable
 from typing import Any
 
 Pair = tuple[Any, Any]
 Mapper = Callable[[Any], Iterable[Pair]]
 Reducer = Callable[[Any, Any], Any]  # its values are a list, or a stream
-
-
-def call_each(function: Callable[..., Any], calls: list[tuple[Any, ...]]) -> Iterator[Any]:
-    """Make the calls in turn. An answer that is being graded takes them all in one message."""
-    each = getattr(type(function), "each", None)
-    return iter(each(function, calls)) if each else starmap(function, calls)
 
 
 def emit(mapper: Mapper, record: Any) -> list[Pair]:

@@ -1,6 +1,5 @@
 """What the instructor's commands share."""
 
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -33,7 +32,9 @@ def locked(folder: Path) -> Iterator["Course"]:
 
 
 def default_jobs() -> int:
-    return min(os.cpu_count() or 1, MOST_JOBS_BY_DEFAULT)
+    from mrcourse.engine import usable_cores
+
+    return min(usable_cores(), MOST_JOBS_BY_DEFAULT)
 
 
 def print_lines(*lines: str) -> None:
