@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import cache
+from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
-
-from dateparser.date import DateDataParser
 
 from mrcourse.errors import BadInput, suggestion
 
@@ -75,7 +74,9 @@ def shown(moment: datetime, zone: tzinfo) -> str:
 
 
 @cache
-def _parser(order: str) -> DateDataParser:
+def _parser(order: str) -> Any:
+    from dateparser.date import DateDataParser  # slow to import, and few downloads need it
+
     settings = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"], "DATE_ORDER": order}
     return DateDataParser(settings=settings)
 
