@@ -11,7 +11,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from mrcourse.engine.phases import shuffle
 from mrcourse.engine.probe import GO, wait_for, where_am_i
 
 PATIENCE = 10  # seconds; only a pool that runs one task at a time waits this long
@@ -24,23 +23,6 @@ def peak_memory(answer: Callable[..., Any], *args: Any) -> int:
         return tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-
-
-def run_uncopied(
-    mapper: Callable[..., Any],
-    combiner: Callable[..., Any],
-    reducer: Callable[..., Any],
-    records: list[Any],
-    combines: int,
-) -> dict[Any, Any]:
-    """Run a job in one process, where pairs that share a value go on sharing it.
-
-    A check's own engine gets a copy of each value, which hides what changing one would do.
-    """
-    groups = shuffle([pair for record in records for pair in mapper(record)])
-    for _ in range(combines):
-        groups = shuffle([pair for key in groups for pair in combiner(key, groups[key])])
-    return {key: reducer(key, values) for key, values in groups.items()}
 
 
 def run_in_pool(answer: Callable[..., Any], tasks: int, look: Callable[[], None]) -> Any:

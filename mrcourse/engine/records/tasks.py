@@ -1,4 +1,4 @@
-"""One map task, and one reduce task.
+"""Run one map task, or one reduce task.
 
 Both read pickles, as real tasks read files. So an attempt can never see what another attempt
 did to its input, even when both run in one process.
@@ -10,7 +10,8 @@ from itertools import groupby
 from numbers import Integral
 from typing import Any
 
-from mrcourse.engine.phases import Pair, call_each, checked_pairs, shuffle
+from mrcourse.engine.phases import Pair, shuffle
+from mrcourse.engine.records.calls import call_each, pairs_of_each, result_of_each
 from mrcourse.engine.records.job import Job
 from mrcourse.engine.records.log import Log
 from mrcourse.engine.records.schedule import Liberties
@@ -24,9 +25,8 @@ def map_task(job: Job, partition: bytes, liberties: Liberties, log: Log) -> list
     """Map one partition, and return one parcel of pairs for each reducer."""
     pairs: list[Pair] = []
     records = liberties.until_crash(pickle.loads(partition))
-    returned = call_each(job.mapper, [(record,) for record in records])
-    for record in records:
-        emitted = checked_pairs(next(returned), "mapper")
+    returned = pairs_of_each(job.mapper, [(record,) for record in records], "mapper")
+    for record, emitted in zip(records, returned, strict=True):
         pairs += emitted
         log.mapped(record, emitted, pairs)
     groups = shuffle(pairs)
@@ -53,7 +53,7 @@ def reduce_task(job: Job, parcels: list[bytes], liberties: Liberties, log: Log) 
     groups, results = regrouped(job, groups), {}
     calls = [(key, Stream(values) if job.streams else values) for key, values in groups.items()]
     calls = liberties.until_crash(calls)
-    returned = call_each(job.reducer, calls)
+    returned = result_of_each(job.reducer, calls)
     for key, _ in calls:
         log.reducing(key, groups.pop(key))
         results[key] = next(returned)
@@ -79,14 +79,15 @@ def regrouped(job: Job, groups: Groups) -> Groups:
 
 
 def combine(job: Job, groups: Groups, liberties: Liberties, log: Log) -> None:
-    """One pass of the combiner. It may be given only some of a key's values."""
+    """Make one pass of the combiner. It may be given only some of a key's values."""
     if job.combiner is None:
         return
     divided = {key: liberties.divided(values) for key, values in groups.items()}
-    returned = call_each(job.combiner, [(key, given) for key, (given, _) in divided.items()])
+    calls = [(key, given) for key, (given, _) in divided.items()]
+    returned = pairs_of_each(job.combiner, calls, "combiner")
     for key, (given, rest) in divided.items():
         log.combining(key, given)
-        pairs = checked_pairs(next(returned), "combiner")
+        pairs = next(returned)
         groups[key] = [*values_under(key, pairs), *rest]
         if not groups[key]:
             del groups[key]

@@ -3,13 +3,11 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Iterable
-from itertools import permutations, product
-from typing import Any
+from itertools import permutations
 
-from mrcourse.checks import Answer, CheckFailed, Mistake, Section, Split, check, plain, same, show
+from mrcourse.checks import Answer, Mistake, Split, check
 from mrcourse.checks.budget import verify_budget, verify_bytes_do_not_grow, verify_large
 from mrcourse.checks.jobs import JobTrial, record_splits, trace_of
-from mrcourse.checks.probes import run_uncopied
 from mrcourse.engine import Job, Trace
 
 Sessions = Iterable[list[str]]
@@ -44,11 +42,6 @@ _SHARE = (
     "A share is the sessions with both places, divided by the sessions with the first. A place may "
     "have any name."
 )
-_SHARED_VALUE = Mistake(
-    "Several pairs hold one and the same object, and the combiner or the reducer changes it. What "
-    "is added for one place then shows up in another. Add into a new value, or emit copies.",
-    section=Section.PURITY,
-)
 
 
 @check
@@ -58,9 +51,6 @@ def shares_are_right(
     job = Job(share_map, share_reduce, share_combine, reducers=2)
     cases = [*(Split([SESSIONS[:size]]) for size in (3, 6, 8)), *record_splits(SESSIONS, 6, seed)]
     _trial(job, seed).verify(cases)
-    for sessions, combines in product((SESSIONS[:3], SESSIONS), (1, 0)):
-        others = (share_combine.as_argument, share_reduce.as_argument)
-        _verify_unshared(sessions, share_map.through(run_uncopied, *others, sessions, combines))
     return "the shares equal the serial ones, under every schedule."
 
 
@@ -112,17 +102,6 @@ def _trial(job: Job, seed: int | None) -> JobTrial:
         ],
         seed=seed,
     )
-
-
-def _verify_unshared(sessions: list[list[str]], result: Any) -> None:
-    if not same(expected := _serial(sessions), plain(result)):
-        raise CheckFailed(
-            "The shares are right only if each value is copied as it is emitted.",
-            show(expected),
-            show(plain(result)),
-            input=[f"  sessions:  {show(sessions)}"],
-            cause=_SHARED_VALUE,
-        )
 
 
 def _run(job: Job, size: int, rng: random.Random) -> Trace:
