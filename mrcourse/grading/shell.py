@@ -10,9 +10,9 @@ from typing import Any
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from mrcourse.boundary.raised import Raised
 from mrcourse.engine.pickling import CELL_MODULE_PREFIX
 from mrcourse.engine.worker_magic import MAGIC, WorkerCellError
+from mrcourse.grading.names import as_python
 
 SETTINGS = {"HistoryManager": {"enabled": False}, "InteractiveShell": {"colors": "nocolor"}}
 
@@ -32,7 +32,7 @@ class Shell(InteractiveShell):
             known = len(self._errors)
             if error := self.run_cell(code, store_history=True).error_before_exec:
                 self._errors.append(error)
-            code = _worker_cell_to_retry(self._errors) if self._errors[known:] else ""
+            code = _worker_cell_to_retry(self._errors[-1]) if self._errors[known:] else ""
         return self._errors
 
     def run_test(self, code: str) -> None:
@@ -56,16 +56,26 @@ class Shell(InteractiveShell):
     showsyntaxerror = showtraceback
 
 
-def _worker_cell_to_retry(errors: list[BaseException]) -> str:
-    """A %%worker cell runs whole or not at all. Leave out a line that this machine cannot run."""
-    if not Raised.of(errors[0]).lacks:
-        return ""
-    error = errors[-1].__context__ if isinstance(errors[-1], WorkerCellError) else errors[-1]
-    for frame in traceback.extract_tb(error.__traceback__) if error else ():
-        if Path(frame.filename).name.startswith(CELL_MODULE_PREFIX):
-            module = Path(frame.filename).read_text(encoding="utf-8")
+def _worker_cell_to_retry(error: BaseException) -> str:
+    """Return a failed %%worker cell without the statement at fault, or "" for any other error.
+
+    Such a cell runs whole or not at all, so it must be run again in order to carry on.
+    """
+    if isinstance(error, WorkerCellError) and error.__context__:
+        error = error.__context__
+    if isinstance(error, SyntaxError) and (module := _worker_module(error.filename or "")):
+        python = as_python(module)  # in which a line such as `%time f()` is blanked out
+        return _as_cell(python) if python != module else ""
+    for frame in traceback.extract_tb(error.__traceback__):
+        if frame.name == "<module>" and (module := _worker_module(frame.filename)):
             return _without_statement(module, frame.lineno or 0)
     return ""
+
+
+def _worker_module(file: str) -> str:
+    """Read the file, if it is the module that a %%worker cell has become."""
+    is_worker = Path(file).name.startswith(CELL_MODULE_PREFIX)
+    return Path(file).read_text(encoding="utf-8") if is_worker else ""
 
 
 def _without_statement(module: str, line: int) -> str:
@@ -74,5 +84,9 @@ def _without_statement(module: str, line: int) -> str:
         first = min(node.lineno for node in [statement, *getattr(statement, "decorator_list", [])])
         if first <= line <= (last := statement.end_lineno or first):
             lines[first - 1 : last] = ["#"] * (last - first + 1)
-            return "\n".join([MAGIC, *lines[1:]])
+            return _as_cell("\n".join(lines))
     return ""
+
+
+def _as_cell(module: str) -> str:
+    return "\n".join([MAGIC, *module.split("\n")[1:]])

@@ -44,6 +44,13 @@ NEEDLESS_LINES = [
     'notes = open("C:/Users/ada/notes.txt").read()',
     "import math\nmath.a_function_of_a_later_python(1)",
 ]
+SCRATCH_LINES = [
+    "print(in_sample(receipts[0], 10))",
+    "in_sample('too few arguments')",
+    "assert in_sample('a', 0)",
+    "%timeit in_sample('a', 10)",
+    "import multiprocessing\nmultiprocessing.get_context('spawn').Process().start()",
+]
 NEWER = {
     'd = {"a": 1}\nprint(f"{d["a"]}")': True,
     "print(f'{\"\\n\".join([])}')": True,
@@ -60,12 +67,23 @@ def test_a_line_that_the_answer_does_not_need_costs_nothing(grader, line):
     assert (grade.score, grade.review_reasons) == (12, [])
 
 
-@pytest.mark.parametrize("line", NEEDLESS_LINES[1:3])
 @pytest.mark.slow
-def test_nor_does_it_in_a_worker_cell(grader, line):
-    code = IN_A_WORKER.replace("%%worker", f"%%worker\n{line}")
-    grade = graded(grader, "safe_retries", sample=code)
+def test_nor_does_it_in_a_worker_cell(grader):
+    code = IN_A_WORKER.replace("%%worker", "\n".join(["%%worker", *NEEDLESS_LINES]))
+    grade = graded(grader, "safe_retries", sample="\n".join([code, *SCRATCH_LINES]))
     assert (grade.score, grade.review_reasons) == (20, [])
+
+
+@pytest.mark.slow
+def test_a_worker_cell_that_needs_a_name_of_the_notebook_still_fails(grader, tmp_path):
+    cells = {
+        "setup": "%load_ext mrcourse\nrate = 2",
+        "double-answer": "%%worker\ndef double(x): return 2 * x",
+        "double-test": "assert double(3) == 6",
+    }
+    code = "%%worker\nTIMES = rate\ndef double(x): return TIMES * x"
+    grade = graded(grader, write_assignment(tmp_path, cells), double=code)
+    assert "It uses `rate`" in str(grade.failures["double-test"])
 
 
 @pytest.mark.parametrize(
