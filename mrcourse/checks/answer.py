@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from mrcourse.boundary.child import Stopped
@@ -24,7 +25,7 @@ WATCHED_CALLS = 5  # watching slows a call down, and the first few tell enough
 
 
 class Answer:
-    """Its results are plain data, and the same in a notebook as in a grader."""
+    """A learner's function. Its results are plain data, the same in a notebook as in a grader."""
 
     def __init__(self, function: Any, *, own_work: bool = True) -> None:
         """With `own_work`, handing the task to one of the course's functions is a mistake."""
@@ -53,7 +54,7 @@ class Answer:
 
     @classmethod
     def in_role(cls, role: str, function: Any) -> "Answer":
-        """For a check of any functions at all. A lambda goes by the name of its role."""
+        """Wrap any function, even the course's own. A lambda goes by the name of its role."""
         answer = cls(function, own_work=False)
         answer.name = role if answer.name == "<lambda>" else answer.name
         return answer
@@ -61,7 +62,7 @@ class Answer:
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         if not kwargs:
             return self.each([args])[0]
-        return self._batch(calling.call_through, [(calling.call_with_keywords, kwargs, *args)])[0]
+        return self._batch(calling.call_with_keywords, [(kwargs, *args)])[0]
 
     def each(self, calls: Calls) -> list[Any]:
         """Make many calls with one message, which is much faster than one by one."""
@@ -144,7 +145,7 @@ class Answer:
         orders = [(self.as_argument, n < watched, call) for n, call in enumerate(calls)]
         reply = self.link.call(how, orders)
         is_recorded = current.calls is not None and not self.is_reference
-        made = self._recorded(how, calls, reply) if reply.raised or is_recorded else []
+        made = self._calls_made(how, calls, reply) if reply.raised or is_recorded else []
         if not self.is_reference:
             current.answers.setdefault(self.name, self)
         if current.calls is not None and is_recorded:
@@ -153,20 +154,23 @@ class Answer:
             raise self._failure(reply.raised, made[-1] if made else None)
         return reply.results
 
-    def _recorded(self, how: Function, calls: list[tuple[Any, ...]], reply: Reply) -> list[Call]:
-        results, keywords = reply.results, {}
-        if how is calling.call_through:
-            [(helper, *args)] = calls
-            if helper is not calling.call_with_keywords:
-                return []
-            keywords, calls = args[0], [tuple(args[1:])]
-        elif how in (calling.call_and_show_inputs, calling.call_and_count):
-            results = [pair[0] if type(pair) is tuple and pair else None for pair in results]
-        made = [Call(self, args, keywords, r) for args, r in zip(calls, results, strict=False)]
+    def _calls_made(self, how: Function, calls: list[tuple[Any, ...]], reply: Reply) -> list[Call]:
+        """Pair each call with its result. The last may have raised an error instead."""
+        if how is calling.call_through:  # a helper makes its calls out of our sight
+            return []
+        made = [self._as_call(how, *pair) for pair in zip(calls, reply.results, strict=False)]
         if reply.raised:
-            made.append(Call(self, calls[len(made)], keywords, error=reply.raised.kind))
+            failed = self._as_call(how, calls[len(made)], None)
+            made.append(replace(failed, error=reply.raised.kind))
         # What was lent has changed since, so such a call can neither be shown nor made again.
         return [call for call in made if not any(type(arg) is Lent for arg in call.args)]
+
+    def _as_call(self, how: Function, args: tuple[Any, ...], result: Any) -> Call:
+        if how is calling.call_with_keywords:
+            return Call(self, args[1:], args[0], result)
+        if how in (calling.call_and_show_inputs, calling.call_and_count):  # which return a pair
+            result = result[0] if type(result) is tuple and result else None
+        return Call(self, args, {}, result)
 
     def _failure(self, raised: Raised, call: Call | None) -> CheckFailed:
         match raised.kind:

@@ -65,8 +65,9 @@ def call_through(function: Function, is_watched: bool, args: Arguments) -> Any:
     return helper(answer, *rest)
 
 
-def call_with_keywords(answer: Function, keywords: dict[str, Any], *args: Any) -> Any:
-    return answer(*args, **keywords)
+def call_with_keywords(function: Function, is_watched: bool, args: Arguments) -> Any:
+    """Make a call whose first argument is the dictionary of its keyword arguments."""
+    return call(partial(function, **args[0]), is_watched, args[1:])
 
 
 def finished(result: Any) -> Any:

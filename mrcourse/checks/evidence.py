@@ -50,6 +50,14 @@ def verify_repeats_are_free(aggregate: Aggregate, statistic: Statistic) -> None:
         )
 
 
+def kind_of(claim: Any) -> str:
+    """Return the class that a learner's `Claim` names."""
+    if (kind := str(getattr(claim, "kind", None)).strip().upper()) not in ("A", "B", "C"):
+        wanted = 'Claim("A"), Claim("B", witness) or Claim("C", witness)'
+        raise CheckFailed("This is not a claim.", wanted, show(claim))
+    return kind
+
+
 def verify_claim(kind: str, witness: Any, aggregate: Aggregate, statistic: Statistic) -> str:
     """Try the evidence for class A, B or C, and say what it has shown."""
     if kind == "A":
@@ -66,7 +74,7 @@ def verify_claim(kind: str, witness: Any, aggregate: Aggregate, statistic: Stati
 
 
 def verify_results_suffice(aggregate: Aggregate, statistic: Statistic) -> None:
-    """The evidence for A: a working partial that holds nothing but its partition's result."""
+    """Verify the evidence for A: the partial holds nothing but its partition's result."""
     partitions = [
         list(rows)
         for size in (1, 2, 3)

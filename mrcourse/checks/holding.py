@@ -1,4 +1,4 @@
-"""Count the items that a reducer holds while it reads a stream. Use it with `Answer.through`.
+"""Count the items that a reducer holds while it reads a stream. This runs beside the answer.
 
 An item is whatever a list, a dictionary or any other object refers to, or one place in an array
 or a long text. Python's garbage collector lists the objects, also those that have no name yet,

@@ -20,6 +20,7 @@ from mrcourse.engine import Job, JobFailed, Schedule, Trace, run_job, stable_par
 from mrcourse.engine.records.schedule import CALM
 
 Partitions = list[list[Any]]
+Runner = Callable[[Partitions, Schedule], Any]
 ROLES = ("mapper", "reducer", "combiner")
 SEEDS = 12  # for each case
 
@@ -41,8 +42,8 @@ def check_job(job: Job, *, serial: Answer, records: Iterable[Any], seed: int = 0
     job = replace(job, **answers)
     serial = Answer(serial, own_work=False)
     serial.is_reference = True
-    trial = JobTrial(lambda *how: trace_of(job, *how).result, serial, regroups=bool(job.group_by))
-    splits = replace(trial, seed=seed).verify(record_splits(records, 40, seed))
+    trial = JobTrial(runner_of(job), serial, seed=seed, regroups=bool(job.group_by))
+    splits = trial.verify(record_splits(records, 40, seed))
     return f"equal to serial on {splits} splits, each under {SEEDS} seeded schedules."
 
 
@@ -66,9 +67,16 @@ def trace_of(job: Job, partitions: Partitions, schedule: Schedule = CALM) -> Tra
         raise CheckFailed("The job failed.", got=got) from None
 
 
+def runner_of(job: Job) -> Runner:
+    """Return the `run` of a `JobTrial` that judges the job's result as it is."""
+    return lambda partitions, schedule: trace_of(job, partitions, schedule).result
+
+
 @dataclass
 class JobTrial:
-    run: Callable[[Partitions, Schedule], Any]
+    """Hold a job against its serial definition, on each case and under many schedules."""
+
+    run: Runner
     serial: Serial
     rule: str = "Even with nothing going wrong, the job must give the serial result."
     section: str = Section.COMBINER_RUNS
@@ -135,7 +143,7 @@ class JobTrial:
         return failure.completed(input=lines, rule=self.rule, section=self.section, cause=cause)
 
     def _mildest_failure(self, split: Split) -> tuple[Schedule, CheckFailed] | None:
-        """Allow one liberty after another, and see which is the first to break the job."""
+        """Let the schedule vary more and more, and return the first that breaks the job."""
         any_order = [Schedule(seed, combines=1, faults={}) for seed in self._seeds()]
         any_combining = [Schedule(seed, faults={}) for seed in self._seeds()]
         for schedules, rule, section in (

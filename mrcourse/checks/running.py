@@ -57,9 +57,10 @@ def check(function: Callable[..., str]) -> Callable[..., None]:
             if signature.parameters[name].annotation is Answer
         }
         seeds = [{"seed": seed} for seed in dict.fromkeys([PUBLIC_SEED, private_seed()])]
+        needs_seed = "seed" in signature.parameters and "seed" not in given
         try:
-            with capture_output(), meanwhile(siblings=list(_siblings(function, answers))):
-                for seed in seeds if "seed" in signature.parameters.keys() - given else [{}]:
+            with capture_output(), meanwhile(siblings=_siblings(function, answers)):
+                for seed in seeds if needs_seed else [{}]:
                     confirmed = _run(functools.partial(function, **given | answers | seed))
         except CheckFailed as failure:
             raise _with_visible_cause(failure, list(answers.values())) from None
@@ -77,14 +78,16 @@ def shared_folder() -> Iterator[Path]:
         yield Path(folder)
 
 
-def _siblings(function: Any, answers: dict[str, Answer]) -> Iterator[Callable[[], object]]:
-    """Yield the other checks of its module that take these answers, and nothing else."""
-    for other in list(function.__globals__.values()):
+def _siblings(function: Any, answers: dict[str, Answer]) -> list[Callable[[], object]]:
+    """List the other checks of its module that take just these answers, ready to be called."""
+    siblings: list[Callable[[], object]] = []
+    for other in function.__globals__.values():
         if type(other) is FunctionType and hasattr(other, "is_check"):
             names, inner = inspect.signature(other).parameters.keys(), inspect.unwrap(other)
             if inner is not function and names - {"seed"} == answers.keys():
                 seed = {"seed": PUBLIC_SEED} if "seed" in names else {}
-                yield functools.partial(inner, **answers, **seed)
+                siblings.append(functools.partial(inner, **answers, **seed))
+    return siblings
 
 
 def _run(test: Callable[[], str]) -> str:
@@ -98,7 +101,7 @@ def _run(test: Callable[[], str]) -> str:
 
 
 def _with_visible_cause(failure: CheckFailed, answers: list[Answer]) -> CheckFailed:
-    """A slip that spoils everything comes before the check's own cause, and others after it."""
+    """Add a cause that the code shows. Only a certain one replaces the check's own."""
     if isinstance(failure, InputIndependentFailure) or not current.is_explaining:
         return failure
     causes = [answer.visible_causes() for answer in answers]

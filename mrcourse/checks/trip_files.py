@@ -11,13 +11,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from mrcourse.checks.failure import Mistake
 from mrcourse.checks.running import shared_folder
 from mrcourse.datasets.practice import generate_month
 
 Tasks = list[tuple[str, int]]
 Fields = Callable[[Any], dict[str, Any]]  # from a case's row to the columns that it sets
 FARE = 99.0  # of every trip, which makes a worker that reads the wrong column easy to spot
+READS_FARES = Mistake(
+    f"These are fares (every test trip costs {FARE}). The task is about `trip_distance`."
+)
 GAPS = "with no passenger_count"
+ODD_TRIPS = [(1, -2.3), (1, 0.01), (265, 312_722.31), (265, 0.29)]
 # Every zone, with distances that no float holds exactly; and one zone as busy as a real one.
 ALL_ZONES = [(zone, round(zone * 0.37 % 19 + 0.01, 2)) for zone in range(265, 0, -1)]
 BUSY_ZONE = [(132, 17.83), (132, 0.07)] * 35_000

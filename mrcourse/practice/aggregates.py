@@ -99,13 +99,13 @@ def equals_serial(
 
 @check
 def stays_small(question: Question, partial: Answer, merge: Answer, finish: Answer) -> str:
-    sizes = []
+    aggregate, sizes = Aggregate(partial, merge, finish, question.serial), []
     for count in (200, 2000):
         rows = cases.many_trips(question, count)
         partitions = [rows[start : start + 50] for start in range(0, count, 50)]
         whole = functools.reduce(merge, partial.map(partitions))
         sizes.append(budget.pickled_size(whole, "partial"))
-        budget.verify_large(question.serial(rows), finish(whole))
+        budget.verify_large(question.serial(rows), aggregate.result_elsewhere(whole, rows[0]))
     budget.verify_budget(
         "bytes in the partial of 2,000 trips, much as for 200",
         sizes[1],

@@ -47,7 +47,7 @@ class Prediction:
             title=title,
             prompt=prompt,
             stub=solutions.function("prediction()", "return {", blanks, "}"),
-            tests={f"{self.noun}s_match": Test(functools.partial(_matches, self), "prediction")},
+            tests={f"{self.noun}s_match": Test(functools.partial(matches, self), "prediction")},
             hints=hints,
             solution=solutions.function("prediction()", "return {", answers, "}"),
             explanation=wording.bullets(workings),
@@ -73,15 +73,11 @@ def names_used(_: Function, prediction: Function) -> list[str]:
     return list(getattr(getattr(prediction, "__code__", None), "co_names", ()))
 
 
-def _matches(truth: Prediction, prediction: Function) -> None:
-    matches(truth, prediction, prediction)
-
-
 @check
-def matches(truth: Prediction, prediction: Answer, itself: Function) -> str:
+def matches(truth: Prediction, prediction: Answer) -> str:
     facts, noun = truth.facts, truth.noun
     predicted = _numbers(prediction(), list(facts), noun)
-    if names := set(prediction.through(names_used, itself)) - {"dict"}:
+    if names := set(prediction.through(names_used, prediction.as_argument)) - {"dict"}:
         raise CheckFailed(
             f"A prediction is plain numbers, and this one uses `{min(names)}`.",
             rule=f"Work the {noun}s out by hand. The check runs the job for you.",

@@ -4,7 +4,7 @@ import functools
 from itertools import combinations, combinations_with_replacement, product
 from typing import Any
 
-from mrcourse.checks import Aggregate, Answer, CheckFailed, check, evidence, show
+from mrcourse.checks import Aggregate, Answer, check, evidence, show
 from mrcourse.practice import cases, solutions, wording
 from mrcourse.practice.aggregates import splits_for
 from mrcourse.practice.mistakes import likely_mistakes
@@ -80,10 +80,7 @@ def claim_holds(
     question: Question, partial: Answer, merge: Answer, finish: Answer, claim: Answer, seed: int
 ) -> str:
     claimed, statistic = claim(), _statistic(question)
-    kind = str(getattr(claimed, "kind", None)).strip().upper()
-    if kind not in _CLASSES:
-        wanted = 'Claim("A"), Claim("B", witness) or Claim("C", witness)'
-        raise CheckFailed("This is not a claim.", wanted, show(claimed))
+    kind = evidence.kind_of(claimed)
     aggregate = _verified(question, partial, merge, finish, seed)
     return evidence.verify_claim(kind, claimed.witness, aggregate, statistic)
 

@@ -2,10 +2,9 @@
 
 import functools
 from dataclasses import replace
-from typing import Any
 
 from mrcourse.checks import Answer, Mistake, Section, Split, budget, check
-from mrcourse.checks.jobs import JobTrial, trace_of
+from mrcourse.checks.jobs import JobTrial, runner_of, trace_of
 from mrcourse.engine import Job, split_into
 from mrcourse.practice import cases, solutions, wording
 from mrcourse.practice.flaws import Flaw
@@ -14,7 +13,6 @@ from mrcourse.practice.problem import Problem, Test
 from mrcourse.practice.question import Question
 
 COMBINER_LESSON = 7
-WHOLE_JOB = 'lesson 01, "The whole job"'
 MAP_TASKS = 4
 SPARE_BYTES = 200  # larger counts and sums take a few more digits
 _PLAIN = (
@@ -88,10 +86,10 @@ def right_on_any_schedule(
 
 @check
 def within_budget(question: Question, mapper: Answer, combiner: Answer, reducer: Answer) -> str:
-    traces = []
+    job, traces = Job(mapper, reducer.elsewhere(), combiner), []
     for count in (100, 1000):
         rows = cases.many_trips(question, count)
-        traces.append(trace_of(Job(mapper, reducer, combiner), split_into(rows, MAP_TASKS)))
+        traces.append(trace_of(job, split_into(rows, MAP_TASKS)))
         budget.verify_large(question.serial(rows), traces[-1].result)
     small, large = traces
     budget.verify_budget(
@@ -116,14 +114,11 @@ def _verify_calm(question: Question, job: Job, seed: int) -> None:
 
 
 def _trial(question: Question, job: Job) -> JobTrial:
-    def run(*how: Any) -> Any:
-        return trace_of(job, *how).result
-
     return JobTrial(
-        run,
+        runner_of(job),
         question.serial,
         rule="The job must give the serial result.",
-        section=Section.COMBINER_RUNS if job.combiner else WHOLE_JOB,
+        section=Section.COMBINER_RUNS if job.combiner else Section.WHOLE_JOB,
         legend=wording.legend(question),
         seed=None,
     )

@@ -184,9 +184,8 @@ def _suits(question: Question, form: str) -> bool:
     if form == "aggregate":
         return measure.carrier.kind != "C"
     if form == "sort":
-        return (
-            bool(question.key and measure.streamed) and "day" not in question.fields
-        )  # an order has it
+        has_day = "day" in question.fields  # which an order may add as well
+        return bool(question.key and measure.streamed) and not has_day
     return bool(question.key and measure.one)
 
 

@@ -4,15 +4,13 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from typing import Any
 
-from mrcourse.checks import Mistake
+from mrcourse.checks import Mistake, Section
 from mrcourse.engine import Job, Trace, run_job, split_into
 from mrcourse.engine.records.attempts import committed
 from mrcourse.practice import wording
 from mrcourse.practice.by_hand import BY_HAND, Fact, Prediction, from_map_tasks, values_of
 from mrcourse.practice.problem import Problem
 
-PAIRS_AND_STRIPES = 'lesson 15, "Pairs and stripes"'
-MATRIX_PRODUCT = 'lesson 15, "A matrix product"'
 Pairs = list[tuple[Any, Any]]
 _NEIGHBOURS_CODE = """\
 def neighbours(line):
@@ -126,7 +124,7 @@ def stripes_problem(job: Cooccurrence) -> Problem:
         ),
         *(as_if(f"The window is {job.window}, not {n}.", window=n) for n in (1, 2, 3)),
     ]
-    truth = Prediction(job, job.facts(), mistakes, PAIRS_AND_STRIPES)
+    truth = Prediction(job, job.facts(), mistakes, Section.PAIRS_AND_STRIPES)
     given = f"WINDOW = {job.window}\n{wording.assignment('partitions', job.partitions)}"
     prompt = [
         "The dispatchers want to know which zones a taxi visits soon after which. A line lists "
@@ -164,7 +162,7 @@ def bands_problem(job: Product) -> Problem:
             lambda _: right | {"reducer_size": job.height * job.width},
         ),
     ]
-    truth = Prediction(job, facts, mistakes, MATRIX_PRODUCT)
+    truth = Prediction(job, facts, mistakes, Section.MATRIX_PRODUCT)
     prompt = [
         f"The planners need the matrix product `A @ B`. A has {rows} rows and B has {columns} "
         f"columns, and each of those has {job.length} entries. A record is one of them, as "

@@ -3,16 +3,15 @@
 from itertools import pairwise
 from typing import Any
 
-from mrcourse.checks import Mistake
+from mrcourse.checks import Mistake, Section
 from mrcourse.engine import Job, Trace, run_job, run_rounds
 from mrcourse.practice import wording
 from mrcourse.practice.by_hand import BY_HAND, Fact, Prediction, values_of
 from mrcourse.practice.problem import Problem
-from mrcourse.practice.rounds import STOPPING, describe_records
+from mrcourse.practice.rounds import describe_records
 from mrcourse.practice.spreads import COUNTER, Record, Round
 from mrcourse.practice.trips import ZONES
 
-LEAK = 'lesson 16, "A rank that leaks away"'
 NODES = ZONES[:5]
 FIRST_RANK = 36  # it can be halved or cut in three, twice over
 MOST_NEIGHBOURS = 3
@@ -93,7 +92,7 @@ def settling_problem(one: Round, roads: list[list[Any]]) -> Problem:
             lambda _: right | {"shuffled_last": len(NODES)},
         ),
     ]
-    truth = Prediction(one, facts, mistakes, STOPPING)
+    truth = Prediction(one, facts, mistakes, Section.STOPPING)
     code = f"{wording.assignment('graph', graph)}\n\n\n{one.code()}\n\n\n{_DRIVER}"
     prompt = [
         f"{one.spread.story} {describe_records(one)}",
@@ -140,7 +139,7 @@ def leak_problem(edges: list[list[str]]) -> Problem:
         ),
         Mistake(_STRUCTURE_COUNTS, lambda _: right | {"shuffled_second": len(edges)}),
     ]
-    truth = Prediction(job, facts, mistakes, LEAK)
+    truth = Prediction(job, facts, mistakes, Section.RANK_LEAK)
     prompt = [
         f"Each of {len(NODES)} zones starts with a rank of {FIRST_RANK}, which is its number of "
         "cabs. In a round, every cab takes one ride. A record is `(zone, (rank, neighbours))`.",

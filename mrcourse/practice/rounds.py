@@ -7,16 +7,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from mrcourse.checks import Answer, Mistake, Split, check, compare
-from mrcourse.checks.jobs import JobTrial, trace_of
+from mrcourse.checks import Answer, Mistake, Section, Split, check, compare
+from mrcourse.checks.jobs import JobTrial, runner_of, trace_of
 from mrcourse.engine import Job, split_into
 from mrcourse.practice import solutions, wording
 from mrcourse.practice.problem import Problem, Test
 from mrcourse.practice.spreads import COUNTER, Record, Round
 from mrcourse.practice.trips import ZONES
 
-STRUCTURE = 'lesson 16, "Passing the structure along"'
-STOPPING = 'lesson 16, "Stopping by a counter"'
 _PLAN = (
     "A reducer knows only what it is sent. So beside its offers, the mapper sends the zone's own "
     "{x} and roads under the zone's own key, with a tag that tells the two kinds of value apart."
@@ -88,7 +86,7 @@ def counts_changes(one: Round, mapper: Answer, reducer: Answer, seed: int) -> st
         lambda graph: {COUNTER: trace_of(job, graph.partitions).own_counters[COUNTER]},
         lambda graph: {COUNTER: one.changes(graph)},
         rule=one.fill(f'The counter "{COUNTER}" must be the number of zones whose {{x}} changed.'),
-        section=STOPPING,
+        section=Section.STOPPING,
         mistakes=list(_miscounts(one)),
         legend=_legend(one),
     )
@@ -97,10 +95,10 @@ def counts_changes(one: Round, mapper: Answer, reducer: Answer, seed: int) -> st
 
 def _trial(one: Round, job: Job) -> JobTrial:
     return JobTrial(
-        lambda *how: trace_of(job, *how).result,
+        runner_of(job),
         one.serial,
         rule=one.fill("A round must give every zone its new {x}, and its roads as they were."),
-        section=STRUCTURE,
+        section=Section.STRUCTURE,
         legend=_legend(one),
         mistakes=list(_mistakes(one)),
         seed=None,

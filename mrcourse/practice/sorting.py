@@ -8,18 +8,14 @@ from dataclasses import replace
 from typing import Any
 
 from mrcourse.checks import Answer, CheckFailed, Function, Mistake, Section, Split, budget, check
-from mrcourse.checks.holding import most_held
-from mrcourse.checks.jobs import JobTrial, trace_of
+from mrcourse.checks.jobs import JobTrial, runner_of, trace_of
 from mrcourse.engine import Job, split_into
 from mrcourse.practice import cases, solutions, wording
 from mrcourse.practice.mistakes import likely_mistakes
 from mrcourse.practice.orders import PLACES, OrderedQuestion
 from mrcourse.practice.problem import Problem, Test
 
-SECONDARY_SORT = 'lesson 15, "Secondary sort"'
-STREAMS = 'lesson 15, "Values as a stream"'
 REDUCERS = 3
-MOST_HELD = 500  # items, which leaves room for a loop's own variables and iterators
 _FUNCTIONS = "mapper, partitioner, group_by, reducer"
 _JOB = "Job(mapper, reducer, partitioner=partitioner, reducers=3, group_by=group_by, streams=True)"
 _TASK = (
@@ -27,6 +23,10 @@ _TASK = (
     "`group_by` returns a key's group. The partitioner returns a number below `reducers`, the same "
     "in every process, and must not send everything to one reducer. The reducer returns a group's "
     "result. It gets the values as a stream, and may hold only a few of them at a time."
+)
+_ONE_LOOP = (
+    "A group may not fit in memory. Let the shuffle sort it, and read it in one loop that keeps a "
+    "few numbers and builds no list."
 )
 _PLAN = (
     "The shuffle sorts keys, and never values. So the key begins with the group, and goes on with "
@@ -71,10 +71,10 @@ def equals_serial(
     mixed = [*cases.mixed_trips(question, 30, seed), *cases.long_groups(question, 12, rng)]
     splits = [ordered.shuffled(split, rng) for split in [*cases.single_trips(question), *mixed]]
     trial = JobTrial(
-        lambda *how: trace_of(job, *how).result,
+        runner_of(job),
         ordered.serial,
         rule="The job must give the serial result.",
-        section=SECONDARY_SORT,
+        section=Section.SECONDARY_SORT,
         legend=f"each trip as ({', '.join(ordered.fields)})",
         seed=None,
         regroups=True,
@@ -93,19 +93,12 @@ def within_budget(
     few = [_edge_trips(ordered), *cases.long_groups(ordered.question, 6, rng)]
     many = ordered.shuffled(Split(split_into(cases.many_trips(ordered.question, 3000), 4)), rng)
     for trips in [*(ordered.shuffled(split, rng) for split in few), many]:
-        budget.verify_large(ordered.serial(trips), trace_of(job, trips.partitions).result)
+        results = trace_of(job, trips.partitions).result
+        budget.verify_large(ordered.serial(trips), results)
     listing = replace(job, reducer=lambda _, values: list(values))
     streams = trace_of(listing, many.partitions).result
     group, values = max(streams.items(), key=lambda stream: len(stream[1]))
-    _, held = reducer.through(most_held, group, values)
-    budget.verify_budget(
-        f"items held by the reducer, for a stream of {len(values):,} values",
-        held,
-        MOST_HELD,
-        "A group may not fit in memory. Let the shuffle sort it, and read it in one loop that "
-        "keeps a few numbers and builds no list.",
-        STREAMS,
-    )
+    budget.verify_little_is_held(reducer.elsewhere(), group, values, results[group], _ONE_LOOP)
     return "the reducer holds only a few items, however long its stream."
 
 

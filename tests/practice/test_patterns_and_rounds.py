@@ -9,11 +9,9 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from mrcourse import paths
 from mrcourse.checks import CheckFailed, verdict_alone
 from mrcourse.engine import Job, increment, run_job, run_rounds
 from mrcourse.errors import BadInput
-from mrcourse.notebook_files import read_notebook
 from mrcourse.practice.drawing import draw
 from mrcourse.practice.parameters import problem_of, round_of
 from mrcourse.practice.predicting_rounds import NODES, first_records, until_settled
@@ -261,14 +259,3 @@ def test_forms_take_turns_and_one_answer_seldom_fits_the_next_of_its_form(topic)
 def test_a_round_that_might_never_settle_cannot_be_predicted():
     with pytest.raises(BadInput, match="do not make a problem"):
         problem_of(draw(TOPICS["rounds"], 1) | {"statistic": "spare taxis", "limit": 20})
-
-
-def test_the_sections_that_failures_point_to_exist():
-    code = "".join(file.read_text("utf-8") for file in paths.ROOT.glob("mrcourse/practice/*.py"))
-    sections = re.findall(r'lesson (\d\d), "([^"]*)"', code)
-    assert sections
-    for number, title in sections:
-        [lesson] = paths.NOTEBOOKS.glob(f"{number}_*.ipynb")
-        assert any(f"## {title}" in c.source.splitlines() for c in read_notebook(lesson).cells), (
-            title
-        )

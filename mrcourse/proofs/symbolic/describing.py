@@ -165,5 +165,6 @@ def _behaviour(member: Any) -> Any:
     function = getattr(member, "__func__", member)
     if isinstance(function, FunctionType):
         return _fingerprint(function.__code__)
+    # The type of a named tuple's fields has no public name.
     is_field = type(member).__name__ == "_tuplegetter"
     return member.__get__(tuple(range(MOST_ITEMS))) if is_field else object()

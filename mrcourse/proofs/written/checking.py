@@ -28,7 +28,7 @@ LONGEST = 10_000  # characters
 
 @dataclass(frozen=True, repr=False)
 class CheckedProof:
-    """It is true only if no part has a problem. Without a sound claim, no other part is checked."""
+    """A typed proof's lines and problems. It is true only if no part has a problem."""
 
     lines: dict[Part, list[Line]]
     problems: dict[Part, Problem]
@@ -59,7 +59,7 @@ def check_proof(text: str, theorem: Theorem) -> CheckedProof:
     if not isinstance(text, str) or len(text) > LONGEST:
         raise BadInput(f"A proof is a text in triple quotes, of at most {LONGEST:,} characters.")
     checker = _Checker(theorem, read_outline(text, theorem.functions))
-    for part in Part:
+    for part in Part:  # without a sound claim, no other part is checked
         if Part.CLAIM not in checker.problems:
             checker.check(part)
     return CheckedProof(checker.lines, checker.problems)
@@ -92,9 +92,8 @@ class _Checker:
             if line.error:
                 raise Unreadable(line.error)
             for equation in line.equations:
-                OnUnknownRows(self.theorem, set()).sides(
-                    equation, {"k": k}
-                )  # which must make sense
+                # This raises Unreadable if the two sides make no sense.
+                OnUnknownRows(self.theorem, set()).sides(equation, {"k": k})
                 yield Statement(equation, k), line.reason
 
     def _check_claim(self) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from mrcourse.checks import Answer, Mistake, Section, Split, check
 from mrcourse.checks.budget import verify_budget, verify_bytes_do_not_grow, verify_large
-from mrcourse.checks.jobs import JobTrial, record_splits, trace_of
+from mrcourse.checks.jobs import JobTrial, record_splits, runner_of, trace_of
 from mrcourse.checks.mistakes import MEAN_OF_MEANS
 from mrcourse.datasets import real_airlines
 from mrcourse.engine import Job, shuffle, split_into
@@ -90,7 +90,7 @@ def _drawn(seed: int) -> Iterator[Split]:
 
 def _verify(job: Job, seed: int, schedules: int | None) -> None:
     JobTrial(
-        lambda *how: trace_of(job, *how).result,
+        runner_of(job),
         _serial,
         rule=f"With names = {NAMES}, each airline gets the share of its entries that are True, "
         "under its name, or under its code if it has no name.",

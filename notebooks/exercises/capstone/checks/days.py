@@ -121,10 +121,8 @@ def days_on_any_schedule(day_map: Answer, day_reduce: Answer, seed: int) -> str:
 
 @check
 def days_within_budget(day_map: Answer, day_reduce: Answer, seed: int) -> str:
-    for gap in ("tailnum", "dep_delay", "arr_delay"):
-        check_case(partial(_verify_not_sent, Job(day_map, day_reduce), gap))
-    for delays in product((0, 40), repeat=2):
-        check_case(partial(_verify_sent_once, Job(day_map, day_reduce), *delays))
+    for flight in _single_flights():
+        check_case(partial(_verify_pairs_for, Job(day_map, day_reduce), flight))
     flights, job = real_month(seed), Job(day_map, day_reduce.elsewhere(), reducers=REDUCERS)
     trace = trace_of(job, split_into(flights, 6), Schedule(seed % 1000))
     verify_large(Counter(real_entries(seed)), Counter(_entries(trace, day_reduce)))
@@ -145,17 +143,20 @@ def days_within_budget(day_map: Answer, day_reduce: Answer, seed: int) -> str:
     return "on a month of real flights, the stage is right and within its budget."
 
 
-def _verify_not_sent(job: Job, gap: str) -> None:
-    missing: dict[str, Any] = {gap: None}
-    flight = Flight(0, 1, 1, 900, "UA", "N1", "BOS", 20, 30)._replace(**missing)
-    verify_budget(
-        "pairs for an unusable flight", trace_of(job, [[flight]]).shuffled, 0, _DROP_EARLY
-    )
+def _single_flights() -> Iterator[Flight]:
+    """Yield a flight with each kind of gap, and then usable ones that are late or on time."""
+    flight = Flight(0, 1, 1, 900, "UA", "N1", "BOS", 20, 30)
+    yield flight._replace(tailnum=None)
+    yield flight._replace(dep_delay=None)
+    yield flight._replace(arr_delay=None)
+    for dep_delay, arr_delay in product((0, 40), repeat=2):
+        yield flight._replace(dep_delay=dep_delay, arr_delay=arr_delay)
 
 
-def _verify_sent_once(job: Job, *delays: int) -> None:
-    flight = Flight._make((0, 1, 1, 900, "UA", "N1", "BOS", *delays))
-    verify_budget("pair for one flight", trace_of(job, [[flight]]).shuffled, 1, _DROP_EARLY)
+def _verify_pairs_for(job: Job, flight: Flight) -> None:
+    is_usable = Question().is_usable(flight)
+    what = "pair for one flight" if is_usable else "pairs for an unusable flight"
+    verify_budget(what, trace_of(job, [[flight]]).shuffled, int(is_usable), _DROP_EARLY)
 
 
 def _cases(seed: int, count: int, *, dirty: bool, ties: bool) -> Iterator[Split]:

@@ -11,7 +11,6 @@ from mrcourse.checks import (
     Split,
     check,
     evidence,
-    show,
     varied_splits,
     verdict_alone,
 )
@@ -31,13 +30,7 @@ def claim_holds(
     name: str, partial: Answer, merge: Answer, finish: Answer, claim: Answer, seed: int
 ) -> str:
     statistic, claimed = STATISTICS[name], claim()
-    kind = str(getattr(claimed, "kind", None)).strip().upper()
-    if kind not in ("A", "B", "C"):
-        raise CheckFailed(
-            "This is not a claim.",
-            expected='Claim("A"), Claim("B", witness) or Claim("C", witness)',
-            got=show(claimed),
-        )
+    kind = evidence.kind_of(claimed)
     try:
         with verdict_alone():
             aggregate = _verified_job(statistic, partial, merge, finish, seed)

@@ -53,6 +53,7 @@ def _spawned_under(pid: int | None) -> int:
     workers = 0
     for process in psutil.Process(pid).children(recursive=True):
         with suppress(psutil.Error):
+            # Every spawned worker has this argument, and the resource tracker has not.
             workers += "--multiprocessing-fork" in process.cmdline()
     return workers
 

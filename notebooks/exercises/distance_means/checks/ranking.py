@@ -64,9 +64,7 @@ def _verify_ranking(
     options, least = ({"min_trips": min_trips}, min_trips) if min_trips else ({}, 1000)
 
     def zones(size: int) -> Split:
-        means = rng.sample(
-            range(1, 40 + 2 * size), size
-        )  # all different, so the order is never in doubt
+        means = rng.sample(range(1, 40 + 2 * size), size)  # all different, so there is one order
         trips = (counts[zone % len(counts)] for zone in range(size))
         names = [265, 1, *rng.sample(range(2, 265), max(size - 2, 0))]
         rows = [(z, m * n / 2 + 0.07, n) for z, m, n in zip(names, means, trips, strict=False)]

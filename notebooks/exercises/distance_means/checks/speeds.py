@@ -122,7 +122,7 @@ def speed_leaves_out_dirt(mapper: Answer, merge: Answer, finish: Answer, seed: i
     alone = [Split([[trip]]) for trip in EDGE_TRIPS[: len(EDGES)]]
     mixed = varied_splits(CLEAN_TRIPS + EDGE_TRIPS, 6, seed, most=1)
     with _job(mapper, merge, finish) as aggregate:
-        aggregate.forgive_the_unit([SOUND])
+        aggregate.adopt_its_unit([SOUND])
         aggregate.verify([Split([CLEAN_TRIPS[:1]])])
         aggregate.one_partition_rule = RULES
         aggregate.verify([*alone, Split([CLEAN_TRIPS[:2] + EDGE_TRIPS]), *mixed])
@@ -132,7 +132,7 @@ def speed_leaves_out_dirt(mapper: Answer, merge: Answer, finish: Answer, seed: i
 @check
 def speed_on_any_split(mapper: Answer, merge: Answer, finish: Answer, seed: int) -> str:
     with _job(mapper, merge, finish) as aggregate:
-        trips = aggregate.forgive_the_unit(RIDES_TO_TRY)
+        trips = aggregate.adopt_its_unit(RIDES_TO_TRY)
         one, other, elsewhere = trips[0], trips[1], trips[-1]
         fixed = [[[one], [other, other]], [[one], [elsewhere]], [[], [], [one]], [[one], []]]
         fixed += [[[one], [one], [other]]]
@@ -144,7 +144,7 @@ def speed_on_any_split(mapper: Answer, merge: Answer, finish: Answer, seed: int)
 def speed_partial_is_small(mapper: Answer, merge: Answer, finish: Answer, seed: int) -> str:
     rng = random.Random(seed)
     with _job(mapper, merge, finish) as aggregate:
-        [(_, _, minutes, _), *_] = aggregate.forgive_the_unit(RIDES_TO_TRY)
+        [(_, _, minutes, _), *_] = aggregate.adopt_its_unit(RIDES_TO_TRY)
         trips = [(*rng.choice(PLACES), minutes + n % 60 / 60, 1 + n / 100) for n in range(500)]
         aggregate.verify([Split([trips[:6]])])
         small, large = aggregate.wholes(Split([trips[:100]] * 2), Split([trips] * 8))
@@ -169,7 +169,7 @@ def _room(whole: Any) -> int:
 class _SpeedJob(Aggregate):
     write: Function
 
-    def forgive_the_unit(self, families: list[list[Any]]) -> list[Any]:
+    def adopt_its_unit(self, families: list[list[Any]]) -> list[Any]:
         """Return trips that the answer keeps. From now on, expect speeds in the answer's own unit.
 
         A wrong unit is one mistake, and the first test has charged for it.

@@ -28,6 +28,8 @@ from mrcourse.checks.trip_files import (
     BUSY_ZONE,
     FARE,
     GAPS,
+    ODD_TRIPS,
+    READS_FARES,
     trip_writer,
     with_gaps,
     zone_and_miles,
@@ -36,7 +38,6 @@ from mrcourse.checks.trip_files import (
 TOTALS = {"sum": "float64", "count": "int64"}
 TRIP = "each trip as (zone, miles)"
 TRIPS = list(product((4, 7, 132), (1.0, 2.5, 0.0, 10.25, 312.0)))
-ODD_TRIPS = [(1, -2.3), (1, 0.01), (265, 312_722.31), (265, 0.29)]
 MANY = 1_000_003
 UNMEASURED_TRIPS = [(4, None), (7, None), (132, None)]
 THRESHOLD_TOO_EARLY = Mistake(
@@ -96,7 +97,7 @@ def _verify_map(answer: Answer, cases: list[Split], has_gaps: bool = False) -> N
         return lambda split: _by_partition([of_rows(rows) for rows in split.partitions])
 
     mistakes = [
-        _FARES.giving(each(lambda rows: _totals((zone, FARE) for zone, _ in rows))),
+        READS_FARES.giving(each(lambda rows: _totals((zone, FARE) for zone, _ in rows))),
         _ROWS_COUNTED.giving(each(lambda rows: _totals((z, miles or 0.0) for z, miles in rows))),
         _WHOLE_FILE.giving(lambda split: each(lambda _: _totals(split.rows))(split)),
         _FIRST_GROUP.giving(lambda split: each(lambda _: _totals(split.partitions[0]))(split)),
@@ -135,9 +136,6 @@ def _by_partition(partials: list[Table]) -> dict[str, Any]:
 
 _THRESHOLDS = (2, 10, 100, 1000)
 _ANY_GAP = Mistake("Trips are dropped for a gap in another column, as by a bare `dropna()`.")
-_FARES = Mistake(
-    f"These are fares (every test trip costs {FARE}). The task is about `trip_distance`."
-)
 _ROWS_COUNTED = Mistake(
     "A missing distance is counted, as it is by `size`, by `len`, and by `count` after `fillna`."
 )

@@ -6,14 +6,11 @@ from dataclasses import dataclass, is_dataclass
 from functools import partial
 from typing import Any
 
-from mrcourse.checks import Answer, CheckFailed, Mistake, check_case, plain, show
+from mrcourse.checks import Answer, CheckFailed, Mistake, Section, check_case, plain, show
 from mrcourse.checks.jobs import trace_of
 from mrcourse.engine import Job, Schedule, Trace
 from mrcourse.engine.phases import checked_pairs
 
-STRUCTURE = 'lesson 16, "Passing the structure along"'
-STOPPING = 'lesson 16, "Stopping by a counter"'
-COST = 'lesson 16, "What a round costs"'
 LONG_NUMBERS = range(10**8, 10**9)  # nodes that no function could name by accident
 
 Calls = list[tuple[Any, ...]]
@@ -22,14 +19,16 @@ Judge = Callable[[Any, "Trial"], None]
 _ANY_ORDER = Mistake(
     "The job passes when the values come in the order in which they were emitted, and they may "
     "come in any order.",
-    section='lesson 07, "Schedules"',
+    section=Section.SCHEDULES,
 )
 _NOT_GIVEN = Mistake(
     "It was kept in a variable outside the function, or disguised as something other than its "
     "number. On a cluster, only records and pairs travel.",
-    section=STRUCTURE,
+    section=Section.STRUCTURE,
 )
-_NEVER_A_KEY = Mistake("It was never a key, so no reducer was called for it.", section=STRUCTURE)
+_NEVER_A_KEY = Mistake(
+    "It was never a key, so no reducer was called for it.", section=Section.STRUCTURE
+)
 
 
 @dataclass
@@ -86,7 +85,7 @@ class Rounds:
                 f"{mentions:,}",
                 rule="The graph must not keep growing. Drop repeats, and let a new edge replace "
                 "an old one.",
-                section=COST,
+                section=Section.ROUND_COST,
             )
         for pairs in results:
             for key, _ in pairs:
@@ -100,7 +99,7 @@ class Rounds:
                 "a node of the graph",
                 show(key),
                 rule="Every key is a node. No reducer has room for the whole graph.",
-                section=STRUCTURE,
+                section=Section.STRUCTURE,
             )
 
     def _audit_sources(self, answer: Answer, calls: Calls, results: list[Any]) -> list[Any]:

@@ -9,6 +9,7 @@ from mrcourse.checks import (
     CheckFailed,
     InputIndependentFailure,
     Mistake,
+    Section,
     Verbatim,
     check,
     contrast,
@@ -18,7 +19,7 @@ from mrcourse.checks import (
 )
 from mrcourse.engine import Schedule, Trace
 
-from .audit import COST, STOPPING, STRUCTURE, Rounds, Trial, states_of, unread_counter, verify_each
+from .audit import Rounds, Trial, states_of, unread_counter, verify_each
 from .planted import CHAIN, Graph, long_chains, small_graphs
 
 MOST_ROUNDS = 40
@@ -30,10 +31,11 @@ _TOO_SLOW = (
 )
 _TOO_EARLY = Mistake(
     'The counter "unfinished" was 0 too early. More rounds would have made the labels right.',
-    section=STOPPING,
+    section=Section.STOPPING,
 )
 _NEVER_ZERO = Mistake(
-    'The labels are right by now, but something still adds to "unfinished".', section=STOPPING
+    'The labels are right by now, but something still adds to "unfinished".',
+    section=Section.STOPPING,
 )
 _STALLED = Mistake("The job has stalled: its last two rounds left every state as it was.")
 
@@ -84,7 +86,7 @@ def _verify_small(mapper: Answer, reducer: Answer, graph: Graph, trial: Trial) -
             'a round in which "unfinished" is 0',
             f"{show(left)} in the last round",
             cause=_NEVER_ZERO if _is_right(graph, run[-1]) else cause,
-            section=STOPPING,
+            section=Section.STOPPING,
         )
     try:
         _verify_labels(graph, run)
@@ -109,7 +111,7 @@ def _round_at_fault(
                 return number, Mistake(
                     f"After round {number}, which is shown above, the states no longer link {node} "
                     f"to {label}, even through other nodes. An edge was lost.",
-                    section=STRUCTURE,
+                    section=Section.STRUCTURE,
                 )
     return len(run), None
 
@@ -148,7 +150,7 @@ def _verify_finished(chain: Graph, last: Trace) -> None:
             f"still unfinished after those, with {right} of {CHAIN} labels right",
             rule=_TOO_SLOW if right < CHAIN else "",
             cause=None if right < CHAIN else _NEVER_ZERO,
-            section=COST,
+            section=Section.ROUND_COST,
         )
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from mrcourse.checks import Answer, CheckFailed, Mistake, check, contrast, same, show
+from mrcourse.checks import Answer, CheckFailed, Mistake, Section, check, contrast, same, show
 from mrcourse.engine import Trace
 
-from .audit import STOPPING, STRUCTURE, Rounds, Trial, states_of, unread_counter, verify_each
+from .audit import Rounds, Trial, states_of, unread_counter, verify_each
 from .planted import Graph, small_graphs
 
 Labels = dict[int, int]
@@ -41,7 +41,7 @@ def _verify_counts(mapper: Answer, reducer: Answer, graph: Graph, trial: Trial) 
                 show(counted),
                 cause=_EVERY_NODE if counted == len(graph.links) else None,
                 advice=unread_counter(trace, "changed"),
-                section=STOPPING,
+                section=Section.STOPPING,
             )
 
 
@@ -68,7 +68,7 @@ def _checked_labels(graph: Graph, before: Labels, states: dict[int, Any]) -> Lab
                 f"(its label, {graph.links[node]})",
                 show(state),
                 rule="The reducer's result is all that the next round knows of a node.",
-                section=STRUCTURE,
+                section=Section.STRUCTURE,
             )
     labels = {node: state[0] for node, state in states.items()}
     expected = {node: min(before[n] for n in (node, *graph.links[node])) for node in before}
@@ -79,7 +79,7 @@ def _checked_labels(graph: Graph, before: Labels, states: dict[int, Any]) -> Lab
             *contrast(expected, labels),
             rule="A node takes the smallest of its own label and its neighbours' labels.",
             cause=_OWN_NUMBER if same(by_number, labels) else None,
-            section=STRUCTURE,
+            section=Section.STRUCTURE,
         )
     return expected
 

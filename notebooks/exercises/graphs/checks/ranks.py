@@ -5,18 +5,29 @@ import random
 from functools import partial
 from typing import Any, NamedTuple
 
-from mrcourse.checks import Answer, CheckFailed, Mistake, check, contrast, is_number, same, show
+from mrcourse.checks import (
+    Answer,
+    CheckFailed,
+    Mistake,
+    Section,
+    check,
+    contrast,
+    is_number,
+    same,
+    show,
+)
 from mrcourse.engine import Trace
 
-from .audit import LONG_NUMBERS, STOPPING, STRUCTURE, Rounds, Trial, states_of, verify_each
+from .audit import LONG_NUMBERS, Rounds, Trial, states_of, verify_each
 
-PAGERANK = 'lesson 16, "PageRank"'
 DAMPING = 0.85
 SETTLED = 1e-3
 Ranks = dict[int, float]
 
 _UNWEIGHTED = Mistake("A zone's rank is divided equally among its routes, and not by their trips.")
-_LEAK = Mistake("The stranded rank is never given back, so it leaks away.", section=PAGERANK)
+_LEAK = Mistake(
+    "The stranded rank is never given back, so it leaks away.", section=Section.PAGERANK
+)
 _TWICE = Mistake("All the stranded rank is added to the 0.15, which already holds 15% of it.")
 _SIGNED = Mistake("Rises and falls cancel out. Count how far each rank moves, in either direction.")
 _OLD_RANK = Mistake("These are the old ranks of the dangling zones. The next round needs the new.")
@@ -115,7 +126,7 @@ def _checked_rank(zone: int, state: Any, routes: dict[int, int]) -> float:
         f"(its rank, {routes})",
         show(state),
         rule="The reducer's result is all that the next round knows of a zone.",
-        section=STRUCTURE,
+        section=Section.STRUCTURE,
     )
 
 
@@ -134,7 +145,7 @@ def _verify_round(mapper: Answer, reducer: Answer, town: Town, trial: Trial) -> 
             rule="A zone gets 85% of what its routes bring, and its share of the cabs that go "
             f"home. The ranks must add up to 1, and these make {sum(after.ranks.values()):g}.",
             cause=next((m for m, ranks in mistaken.items() if same(ranks, after.ranks)), None),
-            section=PAGERANK,
+            section=Section.PAGERANK,
         )
 
 
@@ -152,7 +163,7 @@ def _verify_counters(mapper: Answer, reducer: Answer, town: Town, trial: Trial) 
                 *contrast(expected, counted),
                 cause=mistake if is_confirmed else None,
                 advice="" if is_confirmed else f'Add to it with `increment("{name}", amount)`.',
-                section=STOPPING,
+                section=Section.STOPPING,
             )
 
 
@@ -171,5 +182,5 @@ def _verify_settles(mapper: Answer, reducer: Answer, town: Town, trial: Trial) -
             *contrast(balanced, town.ranks),
             rule="Mend the two tests above first.",
             cause=Mistake("A single round is wrong, so the job settles in the wrong place."),
-            section=PAGERANK,
+            section=Section.PAGERANK,
         )

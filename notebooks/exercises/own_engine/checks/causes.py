@@ -1,6 +1,6 @@
 """Name a coordinator's mistake, where the shortest failing run or an experiment confirms it."""
 
-from mrcourse.checks import Mistake
+from mrcourse.checks import Mistake, Section
 from mrcourse.cluster import Problem, Run
 from mrcourse.cluster.lockstep import Server, play_all
 from mrcourse.cluster.run import Act, Event
@@ -18,19 +18,15 @@ RULES = {
 }
 ADVICE = "Go down the timeline, and write out what your coordinator remembers after each line."
 
-_BARRIER = 'lesson 17, "The barrier"'
-_LEASES = 'lesson 17, "Leases"'
-_LATE = 'lesson 17, "Late replies"'
-_LOST = 'lesson 17, "Output lost with its machine"'
 _NO_BARRIER = Mistake(
     "A reduce task starts while a map task is still running. It is not enough that all are handed "
     "out: reducing must wait until the last one has been reported.",
-    section=_BARRIER,
+    section=Section.BARRIER,
 )
 _COUNTED_TWICE = Mistake(
     "One task was reported twice, and both reports were counted. Remember which tasks are "
     "complete, and not how many reports have come.",
-    section=_LATE,
+    section=Section.LATE_REPLIES,
 )
 _DONE_WHEN_GIVEN = Mistake(
     "The job is called done once every reduce task has been handed out, though one is unreported."
@@ -38,45 +34,49 @@ _DONE_WHEN_GIVEN = Mistake(
 _SERIAL = Mistake(
     "Only one task is let out at a time. Keep a state for each task, and look past those that "
     "are running.",
-    section=_BARRIER,
+    section=Section.BARRIER,
 )
 _NEVER_EXPIRES = Mistake(
     "This lease never expires: however long the workers go on asking, the task is not handed out "
     "again. Note when you hand a task out, and compare that with `now`.",
-    section=_LEASES,
+    section=Section.LEASES,
 )
 _EXPIRES_LATE = Mistake(
     "The task is handed out again, but later than `lease` ticks after it was last handed out.",
-    section=_LEASES,
+    section=Section.LEASES,
 )
 _NO_LEASE = Mistake(
-    "A task that is running is handed out again before its lease has run out.", section=_LEASES
+    "A task that is running is handed out again before its lease has run out.",
+    section=Section.LEASES,
 )
 _NOT_RENEWED = Mistake(
     "A second attempt gets no lease of its own. Note the time whenever you hand a task out.",
-    section=_LEASES,
+    section=Section.LEASES,
 )
 _REDUCE_REDONE = Mistake(
     "A reduce task that was complete is run again after a loss. Its output is on the shared disk, "
     "which no lost machine takes with it.",
-    section=_LOST,
+    section=Section.LOST_OUTPUT,
 )
 _OTHERS_REDONE = Mistake(
-    "A loss undoes a map task whose output is on another machine, and is safe.", section=_LOST
+    "A loss undoes a map task whose output is on another machine, and is safe.",
+    section=Section.LOST_OUTPUT,
 )
 _STILL_COMPLETE = Mistake(
-    "A map task still counts as complete, though its output went with its machine.", section=_LOST
+    "A map task still counts as complete, though its output went with its machine.",
+    section=Section.LOST_OUTPUT,
 )
 _STAYS_OPEN = Mistake(
     "The barrier stays open once it has opened. It must close again until the lost output is back.",
-    section=_LOST,
+    section=Section.LOST_OUTPUT,
 )
 _BYSTANDER = Mistake(
-    "A loss cancels a running task that has nothing to do with the lost machine.", section=_LOST
+    "A loss cancels a running task that has nothing to do with the lost machine.",
+    section=Section.LOST_OUTPUT,
 )
 _COMPLETE_EXPIRES = Mistake(
     "A lease runs out on a task that is already complete. It matters only until the report.",
-    section=_LEASES,
+    section=Section.LEASES,
 )
 _GHOST = Mistake(
     "A report was still on its way when its machine was lost, and it was accepted. The files that "
@@ -85,7 +85,7 @@ _GHOST = Mistake(
 _GIVEN_NOT_REPORTED = Mistake(
     "The list names the worker that was last given the map task. The one that reported it is "
     "another.",
-    section=_LATE,
+    section=Section.LATE_REPLIES,
 )
 
 

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from mrcourse.checks import Answer, CheckFailed, Lent, Mistake, check, show
+from mrcourse.checks import Answer, CheckFailed, Lent, Mistake, Section, check, show
 from mrcourse.engine import Job
 
 from .watching import Files, as_list, pairs_in, verify_every_crash, watched
 
-_FILES = 'lesson 17, "Intermediate files"'
 _EMPTY_TOO = "Write a file for every reducer, even an empty one. A missing file means a lost one."
 _SEE_TO_EACH = "A crash can leave some files and not others, so a retry must see to each of them."
 _ALL_ALIKE = Mistake(
@@ -96,7 +95,7 @@ class _Case:
                 f"The mapper emits {show(pairs)}",
                 f"The partitioner gives {show(self.homes)}",
             ]
-            raise failure.completed(input=given, section=_FILES) from None
+            raise failure.completed(input=given, section=Section.INTERMEDIATE_FILES) from None
 
     def _verify_keys(self, reducer: int, pairs: list[Any], are_alike: bool) -> None:
         for key, _ in pairs:

@@ -12,10 +12,9 @@ from mrcourse.engine import Job
 
 from .watching import Files, as_list, pairs_in, verify_every_crash, verify_whole_or_absent, watched
 
-_FILES = 'lesson 17, "Intermediate files"'
 _SKIPPED = Mistake(
     "A missing file is passed over, so a part of the input is silently left out.",
-    section='lesson 17, "Output lost with its machine"',
+    section=Section.LOST_OUTPUT,
 )
 _SHARED_DRAFT = Mistake(
     "Two attempts use one draft. Put both the task's number and the attempt's into its name.",
@@ -110,7 +109,7 @@ class _Case:
             given[3:] = [f"and there are {len(given) - 3} more files"] if given[3:] else []
             shows = "[key, sorted(values)], to show what it was given"
             given += [f"This job's reducer returns {'sum(values)' if self.sums else shows}."]
-            raise failure.completed(input=given, section=_FILES) from None
+            raise failure.completed(input=given, section=Section.INTERMEDIATE_FILES) from None
 
     def _verify_results(self, pairs: list[Any]) -> None:
         keys = [key for key, _ in pairs]

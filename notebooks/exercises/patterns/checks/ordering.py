@@ -19,14 +19,13 @@ from mrcourse.checks import (
     plain,
     show,
 )
-from mrcourse.checks.jobs import JobTrial, trace_of
+from mrcourse.checks.jobs import JobTrial, runner_of
 from mrcourse.checks.repeatable import verify_same_everywhere
 from mrcourse.engine import Job, split_into
 
 from .parsing import ACTIONS
 
 Event = tuple[str, str, int, str]
-SECONDARY_SORT = 'lesson 15, "Secondary sort"'
 # Each rider's events on each device stand here in the order in which they must arrive.
 EVENTS = list(product(("ana", "tom", "Tom"), ("app", "web"), (0, 9, 10, 600, 86_399), ACTIONS))
 # No mark can be trusted to separate a rider from a device, since a name may hold any of them.
@@ -47,11 +46,11 @@ def events_arrive_in_order(order_map: Answer, order_group: Answer, seed: int) ->
         Split([ODD_EVENTS]),
     ]
     JobTrial(
-        lambda partitions, schedule: trace_of(job, partitions, schedule).result,
+        runner_of(job),
         partial(_arriving, order=(EVENTS + ODD_EVENTS).index),
         rule="Each (rider, device) is one group, whatever their text. Its values are (second, "
         f"action), by second, and within a second in the order {', '.join(ACTIONS)}.",
-        section=SECONDARY_SORT,
+        section=Section.SECONDARY_SORT,
         mistakes=[
             Mistake(
                 "Actions of one second come in alphabetical order, which is how text sorts.",
@@ -124,7 +123,7 @@ def _verify_together(mapper: Answer, partitioner: Answer, events: list[Event], c
         raise CheckFailed(
             "Two events of one rider went to different reducers.",
             rule="Decide by the rider alone, whatever the device, the second and the action.",
-            section=SECONDARY_SORT,
+            section=Section.SECONDARY_SORT,
         )
 
 

@@ -3,21 +3,17 @@
 import random
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 from mrcourse.checks import Answer, CheckFailed, check, check_case, plain, same, show
-from mrcourse.checks.budget import verify_budget, verify_large
-from mrcourse.checks.holding import most_held
+from mrcourse.checks.budget import MOST_HELD, verify_little_is_held
 from mrcourse.checks.jobs import trace_of
 from mrcourse.engine import Job
 
 from .parsing import ACTIONS
 
 Session = list[tuple[int, str]]
-STREAMS = 'lesson 15, "Values as a stream"'
 GROUP = ("ana", "phone")
 PAUSE = 1800
-MOST_ITEMS = 500
 LONG = 3000  # events in a long session
 _ROW = "A session is (first second, last second, events, bookings)."
 _LAST = f"The last session must come out too, though no pause follows it. {_ROW}"
@@ -71,13 +67,8 @@ def little_is_held(sessions_reduce: Answer, seed: int) -> str:
     check_case(partial(_verify, sessions_reduce, _end_to_end(small), small, _AFRESH))
     sessions = _day(random.Random(seed), [LONG, 3, LONG], [1, 2, 9], [9000])
     events = _end_to_end(sessions)
-    result, held = _measured(sessions_reduce, events)
-    verify_large([_row(session) for session in sessions], result)
-    what = f"items held at once, while reading {len(events):,} events in 3 sessions"
-    verify_budget(what, held, MOST_ITEMS, _FEW, STREAMS)
-    if _measured(sessions_reduce, events[:3], ballast=2 * MOST_ITEMS)[1] < 2 * MOST_ITEMS:
-        raise CheckFailed("The items cannot be counted, since the counting has been changed.")
-    return f"it held no more than {MOST_ITEMS} items, while reading {len(events):,} events."
+    verify_little_is_held(sessions_reduce, GROUP, events, [*map(_row, sessions)], _FEW)
+    return f"it held no more than {MOST_HELD} items, while reading {len(events):,} events."
 
 
 def _verify(reducer: Answer, events: Session, sessions: list[Session], rule: str) -> None:
@@ -87,13 +78,6 @@ def _verify(reducer: Answer, events: Session, sessions: list[Session], rule: str
     if not same(expected, actual):
         headline = "The sessions are not those of this stream."
         raise CheckFailed(headline, show(expected), show(actual), rule=rule)
-
-
-def _measured(reducer: Answer, events: Session, ballast: int = 0) -> tuple[Any, int]:
-    match reducer.through(most_held, GROUP, events, ballast):
-        case (result, int(held)):
-            return result, held
-    raise CheckFailed("The items that it holds could not be counted.")
 
 
 def _row(session: Session) -> tuple[int, int, int, int]:

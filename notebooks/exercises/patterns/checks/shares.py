@@ -5,14 +5,13 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import permutations
 
-from mrcourse.checks import Answer, Mistake, Split, check
+from mrcourse.checks import Answer, Mistake, Section, Split, check
 from mrcourse.checks.budget import verify_budget, verify_bytes_do_not_grow, verify_large
-from mrcourse.checks.jobs import JobTrial, record_splits, trace_of
+from mrcourse.checks.jobs import JobTrial, record_splits, runner_of, trace_of
 from mrcourse.engine import Job, Trace
 
 Sessions = Iterable[list[str]]
 Shares = dict[str, dict[str, float]]
-STRIPES = 'lesson 15, "Pairs and stripes"'
 PLACES = [
     "airport",
     "zoo",
@@ -68,7 +67,7 @@ def shares_are_cheap(
         len(PLACES) * MAP_TASKS,
         "After the combiner, a map task may send one pair for each place. So one value must carry "
         "all that the reducer needs to know, the divisor too.",
-        STRIPES,
+        Section.PAIRS_AND_STRIPES,
     )
     verify_bytes_do_not_grow(small, tenfold, SPARE_BYTES, "session", "sessions")
     return "each map task sends one pair for each place, however many sessions there are."
@@ -76,10 +75,10 @@ def shares_are_cheap(
 
 def _trial(job: Job, seed: int | None) -> JobTrial:
     return JobTrial(
-        lambda partitions, schedule: trace_of(job, partitions, schedule).result,
+        runner_of(job),
         _serial,
         rule=_SHARE,
-        section=STRIPES,
+        section=Section.PAIRS_AND_STRIPES,
         mistakes=[
             Mistake(
                 "The counts are divided by their own total, as in the lesson. Here the divisor is "

@@ -15,6 +15,8 @@ from mrcourse.checks.trip_files import (
     BUSY_ZONE,
     FARE,
     GAPS,
+    ODD_TRIPS,
+    READS_FARES,
     trip_writer,
     with_gaps,
     zone_and_miles,
@@ -23,7 +25,6 @@ from mrcourse.checks.trip_files import (
 NO_ZONE = Verbatim("nan")  # as a key, a real NaN would not even equal itself
 TRIPS = list(product((4, 7), (1.0, 2.5, 0.0, 10.25)))
 TRIPS_WITH_GAPS = [*TRIPS, (nan, 3.0), (nan, 1.0), (4, nan), (132, nan), (nan, nan)]
-ODD_TRIPS = [(1, -2.3), (1, 0.01), (265, 312_722.31), (265, 0.29)]
 
 
 def _means(trips: list[Any]) -> Table:
@@ -77,7 +78,7 @@ def _verify_serial(answer: Answer, cases: list[Split], has_gaps: bool = False) -
         _DROPPED_KEYS.giving(without(0)),
         Mistake("Dropping rows with no distance also drops a zone that has none.", without(1)),
         Mistake("A missing distance is counted, as it is by `size` and `len`.", rows_counted),
-        _FARES.giving(lambda split: _means([(zone, FARE) for zone, _ in split.rows])),
+        READS_FARES.giving(lambda split: _means([(zone, FARE) for zone, _ in split.rows])),
         _WHOLE_FILES.giving(lambda split: _means(split.rows * len(split.partitions))),
         FIRST_ONLY.giving(lambda split: _means(split.partitions[0])),
         LAST_ONLY.giving(lambda split: _means(split.partitions[-1])),
@@ -108,9 +109,6 @@ def _read(frame: Any, name: str) -> Table:
 _DROPPED_KEYS = Mistake(
     "Trips with no zone are dropped, as `groupby` does unless you pass `dropna=False`.",
     section=Section.MISSING,
-)
-_FARES = Mistake(
-    f"These are fares (every test trip costs {FARE}). The task is about `trip_distance`."
 )
 _WHOLE_FILES = Mistake(
     "Each task's whole file was read, not its row group.", section=Section.ROW_GROUPS

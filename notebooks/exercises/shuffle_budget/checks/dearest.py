@@ -8,7 +8,7 @@ from typing import Any
 
 from mrcourse.checks import Answer, Function, Mistake, Section, Split, check, check_case
 from mrcourse.checks.budget import verify_budget, verify_bytes_do_not_grow, verify_large
-from mrcourse.checks.jobs import JobTrial, record_splits, trace_of
+from mrcourse.checks.jobs import JobTrial, record_splits, runner_of, trace_of
 from mrcourse.engine import Job, shuffle, split_into
 
 Trip = tuple[str, int, int]
@@ -97,7 +97,7 @@ def _one_from_each_partition(split: Split) -> dict[str, Any]:
 
 def _trial(job: Job, seed: int | None) -> JobTrial:
     return JobTrial(
-        lambda *how: trace_of(job, *how).result,
+        runner_of(job),
         _serial,
         rule="Each zone's result is a list of its three highest fares, the highest first.",
         section=Section.COMBINER_RUNS,

@@ -42,7 +42,7 @@ _COUNTS = "It must keep one count for each bucket, and forget the values themsel
 def buckets_are_accurate(partial: Answer, merge: Answer, finish: Answer, seed: int) -> str:
     rng = random.Random(seed)
     singles = [Split([[round(10 ** rng.uniform(-1, 3), 3)]]) for _ in range(60)]
-    _verify_no_edge(_job(partial, merge, finish, [50]), singles)
+    _verify_not_bucket_edges(_job(partial, merge, finish, [50]), singles)
     _job(partial, merge, finish).verify([*varied_splits(MILES, 60, seed, 1), *singles])
     # Each percent falls exactly on one of these, which are too far apart to share a bucket.
     ladder = Split([[1.05**step for step in range(100)]])
@@ -115,30 +115,35 @@ def _verify_a_year(job: _SketchJob) -> None:
         raise CheckFailed(headline, "8.0", show(median), rule=RULE)
 
 
-def _verify_no_edge(job: _SketchJob, singles: list[Split]) -> None:
-    """The edge of a bucket errs to one side alone, and by anything from nothing to its width."""
+def _verify_not_bucket_edges(job: _SketchJob, singles: list[Split]) -> None:
+    """Fail if the estimates of single values are all the lower edge of a bucket, or the upper.
 
-    def estimates(*cases: Split) -> list[Any]:
-        return [plain(result[_label(50)]) for result in job.results(job.wholes(*cases))]
-
-    def fail(case: Split, edge: str) -> None:
-        cause = Mistake(f"Every estimate is the {edge} edge of its bucket. Return the middle.")
-        [got] = estimates(case)
-        raise CheckFailed(job.headline, show(case.rows[0]), show(got), rule=RULE, cause=cause)
-
+    An edge errs to one side alone, and by anything from nothing to the bucket's width.
+    """
     try:
-        found = zip(estimates(*singles), singles, strict=True)
+        found = zip(_medians(job, singles), singles, strict=True)
         errors = [float(estimate) / case.rows[0] - 1 for estimate, case in found]
     except (CheckFailed, TypeError, ValueError):  # which the cases after this explain better
         return
     for edge, sign in (("lower", -1), ("upper", 1)):
         gaps = [sign * error for error in errors]
         if -1e-9 < min(gaps) < ERROR / 4 and ERROR < max(gaps) < 3 * ERROR:
-            check_case(functools.partial(fail, singles[gaps.index(max(gaps))], edge))
+            worst = singles[gaps.index(max(gaps))]
+            check_case(functools.partial(_fail_on_edge, job, worst, edge))
+
+
+def _fail_on_edge(job: _SketchJob, case: Split, edge: str) -> None:
+    cause = Mistake(f"Every estimate is the {edge} edge of its bucket. Return the middle.")
+    [got] = _medians(job, [case])
+    raise CheckFailed(job.headline, show(case.rows[0]), show(got), rule=RULE, cause=cause)
+
+
+def _medians(job: _SketchJob, cases: list[Split]) -> list[Any]:
+    return [plain(result[_label(50)]) for result in job.results(job.wholes(*cases))]
 
 
 def _off(estimate: Any) -> Any:
-    """As text, since `same` would take two tiny numbers for equal."""
+    """Turn a wrong estimate into text, since `same` would take two tiny numbers for equal."""
     return Verbatim(show(estimate))
 
 

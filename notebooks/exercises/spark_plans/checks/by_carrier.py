@@ -5,9 +5,9 @@ from collections.abc import Callable
 from statistics import fmean
 from typing import Any
 
-from mrcourse.checks import Answer, Mistake, check, private_seed
+from mrcourse.checks import Answer, Mistake, Section, check, private_seed
 
-from .judging import MOVING, Budget, Question, Table, verify_cost, verify_result
+from .judging import Budget, Question, Table, verify_cost, verify_result
 from .tables import Row, Sample, sample_for
 
 
@@ -19,7 +19,9 @@ def punctuality_rows(punctuality: Answer, seed: int) -> str:
 
 @check
 def punctuality_cost(punctuality: Answer) -> str:
-    too_much = Mistake("Each task must boil its flights down below the exchange.", section=MOVING)
+    too_much = Mistake(
+        "Each task must boil its flights down below the exchange.", section=Section.EXCHANGES
+    )
     budget = Budget(["carrier", "dep_delay"], 1, too_much)
     verify_cost(punctuality, _about_punctuality(private_seed()), budget)
     return "two columns are read once, and only partials are shuffled."
@@ -37,7 +39,7 @@ def worst_cost(worst_delays: Answer) -> str:
         "Each task must drop most of its flights below the exchange. Spark arranges that when a "
         "ranking itself is compared with a fixed number, by `<` or `<=`, and nothing else needs "
         "the whole window.",
-        section=MOVING,
+        section=Section.EXCHANGES,
     )
     budget = Budget(["id", "carrier", "dep_delay"], 1, too_much)
     verify_cost(worst_delays, _about_the_worst(private_seed()), budget)

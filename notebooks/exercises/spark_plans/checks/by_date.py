@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Callable
 from datetime import date
 
-from mrcourse.checks import Answer, Mistake, check, private_seed
+from mrcourse.checks import Answer, Mistake, Section, check, private_seed
 
-from .judging import MOVING, Budget, Question, Table, verify_cost, verify_result
+from .judging import Budget, Question, Table, verify_cost, verify_result
 from .tables import Sample, sample_for
 
 
@@ -21,7 +21,9 @@ def departures_rows(departures: Answer, seed: int) -> str:
 @check
 def departures_cost(departures: Answer) -> str:
     first, last = _periods(private_seed())[0]
-    too_much = Mistake("Each task must count its flights below the exchange.", section=MOVING)
+    too_much = Mistake(
+        "Each task must count its flights below the exchange.", section=Section.EXCHANGES
+    )
     budget = Budget(["year", "day", "origin"], 1, too_much, range(first.month, last.month + 1))
     verify_cost(departures, _question(private_seed(), first, last), budget)
     return "only the months of the period are read."

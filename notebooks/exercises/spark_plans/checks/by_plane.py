@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from mrcourse.checks import Answer, Mistake, check, private_seed
+from mrcourse.checks import Answer, Mistake, Section, check, private_seed
 
-from .judging import JOINING, Budget, Question, Table, verify_cost, verify_result
+from .judging import Budget, Question, Table, verify_cost, verify_result
 from .tables import Row, Sample, sample_for
 
 TABLES = ["flights", "planes"]
@@ -18,7 +18,9 @@ def old_rows(on_old_planes: Answer, seed: int) -> str:
 
 @check
 def old_cost(on_old_planes: Answer) -> str:
-    too_much = Mistake("Leave the flights where they are, and send the planes.", section=JOINING)
+    too_much = Mistake(
+        "Leave the flights where they are, and send the planes.", section=Section.JOIN_PLANS
+    )
     budget = Budget(["id", "tailnum", "year"], 0, too_much)
     verify_cost(on_old_planes, _about_old_planes(private_seed()), budget)
     return "the planes are broadcast, and nothing is shuffled."
@@ -35,7 +37,7 @@ def idle_cost(idle_planes: Answer) -> str:
     too_much = Mistake(
         "Spark cannot broadcast the side whose unmatched rows you keep. So the flights must "
         "move, and need to be made small first.",
-        section=JOINING,
+        section=Section.JOIN_PLANS,
     )
     verify_cost(
         idle_planes, _about_idle_planes(private_seed()), Budget(["tailnum"], None, too_much)

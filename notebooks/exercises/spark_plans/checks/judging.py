@@ -4,17 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from mrcourse.checks import Answer, CheckFailed, Mistake, contrast, same, show
+from mrcourse.checks import Answer, CheckFailed, Mistake, Section, contrast, same, show
 from mrcourse.checks.queries import QueryRun, run_query
 
 from .tables import Sample, on_disk, spoilt
 
 Table = dict[Any, tuple[Any, ...]]  # from each row's first column to its others
 MOST_ROWS, MOST_BYTES = 1_500, 64_000
-READING = 'lesson 18, "Reading a plan"'
-MOVING = 'lesson 18, "The exchange is the cost"'
-JOINING = 'lesson 18, "Two ways to join"'
-PRUNING = 'lesson 18, "Reading less"'
 SHOWN_LINES, WIDTH = 14, 60
 
 
@@ -50,7 +46,7 @@ def verify_cost(answer: Answer, question: Question, budget: Budget) -> None:
         raise CheckFailed(
             f"`{answer.name}` fails once the columns and months that it does not need are spoilt.",
             rule="Read nothing but what the task names, and read it only through the query.",
-            section=PRUNING,
+            section=Section.PRUNING,
         ) from None
     _verify_run(answer, question, budget, run)
 
@@ -144,7 +140,7 @@ def _verify_reading(run: QueryRun, budget: Budget) -> None:
             f"The plan reads columns that it has no need of: {', '.join(needless)}.",
             f"Of the flights, read only {', '.join(budget.columns)}. A column is read if any step "
             'uses it. `F.count("*")` uses none, and a bare `distinct()` or `dropna()` uses all.',
-            PRUNING,
+            Section.PRUNING,
         )
     if scan.files > len(budget.months):
         raise _failure(
@@ -152,7 +148,7 @@ def _verify_reading(run: QueryRun, budget: Budget) -> None:
             f"The plan reads {scan.files} months, and {len(budget.months)} would do.",
             "Spark skips a folder only by a condition on `month` alone. It cannot work one out "
             "from an expression that also holds `day`.",
-            PRUNING,
+            Section.PRUNING,
         )
     if "Coalesce" in _stage_above(run, places[0]):
         raise _failure(
@@ -194,11 +190,11 @@ def _verify_moving(run: QueryRun, budget: Budget) -> None:
             f"The plan has too many shuffles: {shuffles}, where {budget.shuffles} would do.",
             "Every shuffle is a stage for the next to wait for."
             + (" Sorting the result takes one, and any order will do." if is_sorted else ""),
-            MOVING,
+            Section.EXCHANGES,
         )
 
 
-def _failure(run: QueryRun, headline: str, rule: str, section: str = READING) -> CheckFailed:
+def _failure(run: QueryRun, headline: str, rule: str, section: str = Section.PLANS) -> CheckFailed:
     lines = _plan_lines(run)
     shown = lines if len(lines) <= SHOWN_LINES else [*lines[: SHOWN_LINES - 1], "…"]
     return CheckFailed(headline, steps=["Your plan:", *shown], rule=rule, section=section)
