@@ -12,7 +12,7 @@ from tornado import web
 
 from mrcourse.classroom.class_record import refresh
 from mrcourse.classroom.course import Course, Say
-from mrcourse.classroom.grading import grade_class
+from mrcourse.classroom.grading import grade_student
 from mrcourse.classroom.handed_in import SECRET
 from mrcourse.classroom.preprocessor import GradeSubmission
 from mrcourse.errors import CourseError
@@ -29,10 +29,8 @@ def generate(course: Course, say: Say, name: str, _: str | None) -> None:
 
 def autograde(course: Course, say: Say, name: str, student: str | None) -> None:
     with GradeSubmission(config=course.config).grader(course) as grader:
-        waits = grade_class(course, grader, 1, say, (name, student or ""))
-    row = refresh(course, say).row(name, student or "")
-    if (problem := waits.get(name, row.assignment.problem)) or not row.points:
-        raise CourseError(problem or "; ".join(row.notes))
+        row = grade_student(course, grader, say, name, student or "")
+    refresh(course, say)  # for the report
     say("; ".join([row.status, *row.notes]))
 
 

@@ -29,12 +29,14 @@ class ClassRecord:
     records: Records
     rows: list[GradeRow] = field(default_factory=list)  # once it is closed
 
-    def assignment(self, name: str) -> Assignment:
+    def assignment(self, name: str, may_wait: bool = True) -> Assignment:
+        """Find an assignment. One that waits for a sound source or for Spark still takes work."""
         if name not in self.assignments:
             raise BadInput(f"There is no assignment {name!r}. {suggestion(name, self.assignments)}")
-        if not self.assignments[name].cells:
-            raise BadInput(f"{name} cannot be used. {self.assignments[name].problem}")
-        return self.assignments[name]
+        assignment = self.assignments[name]
+        if not assignment.cells or (assignment.problem and not may_wait):
+            raise BadInput(f"{name} cannot be used. {assignment.problem}")
+        return assignment
 
     def student(self, text: str) -> str:
         """Find a student by their id, or by another that is theirs alone, such as an address."""

@@ -13,7 +13,7 @@ from mrcourse.classroom.handed_in import (
     SECRET,
     TIMESTAMP,
     HandedIn,
-    files_in,
+    files_in_folder,
     files_in_zip,
     files_inside,
 )
@@ -43,7 +43,7 @@ class Download:
 def opened(download: Path) -> Iterator[list[HandedIn]]:
     if download.is_dir():
         folder = download.resolve()
-        yield inbound.files_of(folder) if inbound.is_live(folder) else files_in(folder)
+        yield inbound.files_of(folder) if inbound.is_live(folder) else files_in_folder(folder)
         return
     try:
         archive = zipfile.ZipFile(download, metadata_encoding="utf-8")

@@ -96,11 +96,11 @@ def source_of_paper(course: Course, source: Path, paper: Paper) -> Path:
 
 
 def _exam_source(record: ClassRecord, name: str) -> Path:
-    assignment = record.assignment(name)
+    assignment = record.assignment(name, may_wait=False)
     if assignment.papers is None:
         raise BadInput(f"{name} is not an exam. To set one, give a new name and its topics.")
     if not assignment.source:
-        raise BadInput(f"{name} cannot be used. {assignment.problem or 'It has left source/.'}")
+        raise BadInput(f"{name} has left source/. Put it back first.")
     return assignment.source
 
 

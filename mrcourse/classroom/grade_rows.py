@@ -40,6 +40,7 @@ class GradeRow:
     marks: MarksShown = field(default_factory=MarksShown)
     points: dict[str, Points] = field(default_factory=dict)  # by cell
     penalty: float = 0
+    total: float = 0  # after the penalty, with an answer that is not marked yet as 0
     auto_score: float | None = None  # these two are what is left after the penalty
     manual_score: float | None = None  # None until every written answer is marked
     notes: list[str] = field(default_factory=list)
@@ -52,10 +53,6 @@ class GradeRow:
         if self.counted.problem:
             return "unreadable"
         return "review" if self.reviews else "graded"
-
-    @property
-    def total(self) -> float:
-        return (self.auto_score or 0) + (self.manual_score or 0)
 
     @property
     def is_current(self) -> bool:
@@ -115,8 +112,9 @@ def _add_up(row: GradeRow, course: Course, counted: Candidate, result: Result) -
     written = [points.score for name, points in row.points.items() if name not in assignment.tests]
     manual = None if None in written else sum(score or 0 for score in written)
     where, out_of = (assignment.name, row.student), sum(assignment.totals)
-    score = automatic + (manual or 0)
+    score = automatic + sum(score or 0 for score in written)
     row.penalty = course.deadlines.penalty(where, score, out_of, counted.seconds_late)
+    row.total = round(score - row.penalty, 6)
     from_automatic = min(row.penalty, max(automatic, 0))
     row.auto_score = round(automatic - from_automatic, 6)
     row.manual_score = manual and round(manual - (row.penalty - from_automatic), 6)

@@ -6,8 +6,8 @@ import stat
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -17,6 +17,8 @@ from mrcourse.grading.submission import MOST_BYTES, Unreadable, too_large
 TIMESTAMP = "timestamp.txt"
 SECRET = "submission_secret.txt"  # by which nbgrader's exchange addresses feedback
 MOST_DEPTH = 3  # of zips inside zips
+MOST_INSIDE = 500  # notebooks and zips within one student's zips
+MOST_BYTES_INSIDE = 4 * MOST_BYTES
 _REPEATED_NAME = re.compile(r"[-(](\d\d?)\)?\.(?:ipynb|zip)", re.IGNORECASE)
 _CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", TIMESTAMP, SECRET)
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
@@ -71,7 +73,7 @@ class HandedIn:
         return self.path.suffix.lower() == ".zip"
 
 
-def files_in(folder: Path) -> list[HandedIn]:
+def files_in_folder(folder: Path) -> list[HandedIn]:
     """List everything under a folder, and follow no link."""
     found, waiting = [], [folder]
     while waiting:
@@ -97,6 +99,36 @@ def files_inside(file: HandedIn) -> list[HandedIn]:
         return files_in_zip(zipfile.ZipFile(io.BytesIO(file.content())))
     except _BAD_ZIP as error:
         raise Unreadable(f"cannot be read as a zip file ({error})") from None
+
+
+def with_zips_opened(files: list[HandedIn]) -> Iterator[HandedIn]:
+    """Put what may be a notebook in the place of its zip. A zip that fails carries the reason."""
+    waiting, number, size = [(file, 0) for file in files], 0, 0
+    for file, depth in waiting:  # which grows
+        if not file.is_zip or file.is_clutter:
+            yield file
+            continue
+        try:
+            inside = [f for f in files_inside(file) if _may_hold_a_notebook(f)]
+            number, size = number + len(inside), size + sum(f.size for f in inside)
+            if depth == MOST_DEPTH or number > MOST_INSIDE or size > MOST_BYTES_INSIDE:
+                raise Unreadable(
+                    f"holds over {MOST_INSIDE} notebooks, {MOST_BYTES_INSIDE // 2**20} MB of them, "
+                    f"or {MOST_DEPTH} levels of zips"
+                )
+        except Unreadable as error:
+            yield replace(file, refusal=str(error))
+            continue
+        waiting += [
+            (replace(f, path=file.path / f.path, upload=file.upload), depth + 1) for f in inside
+        ]
+        if not inside:
+            yield file
+
+
+def _may_hold_a_notebook(file: HandedIn) -> bool:
+    is_named_so = file.is_zip or ".ipynb" in file.path.name.lower()
+    return is_named_so and not file.is_clutter and not file.path.is_absolute()
 
 
 def _from_zip(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> HandedIn:

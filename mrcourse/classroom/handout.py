@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mrcourse import paths, release
-from mrcourse.classroom.class_record import opened, refresh
+from mrcourse.classroom.class_record import ClassRecord, opened
 from mrcourse.classroom.course import Course, Say
 from mrcourse.classroom.lessons import refuse_untitled
 from mrcourse.classroom.links import Links
@@ -37,23 +37,21 @@ def write_handout(course: Course, target: Path, jobs: int, say: Say) -> None:
         raise BadInput("Nothing is released. Name lessons and assignments to `class release`.")
     sources = [course.source(name) for name in material.assignments if name in releases.names]
     proofs = prove_all(course, sorted(sources, key=paths.lesson_before), jobs, say)
-    solved = _solutions_due(course, [s.stem for s in sources if s.stem in releases.solutions], say)
-    files = dict(_program_files()) | _course_files(material, releases, solved, proofs, say)
-    with (
-        paths.writing(target) as scratch,
-        zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as out,
-    ):
-        for name, content in files.items():
-            out.writestr(f"{TOP}/{name}", content)
+    # The zip appears last, so that no solution is out before the record says so.
+    with paths.writing(target) as scratch, opened(course, say) as record:
+        released = [source.stem for source in sources if source.stem in releases.solutions]
+        solved = _solutions_due(record, released, say)
+        files = dict(_program_files()) | _course_files(material, releases, solved, proofs, say)
+        with zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as out:
+            for name, content in files.items():
+                out.writestr(f"{TOP}/{name}", content)
         releases.save(course)  # from now on, whatever is added to the class is a draft
-        with opened(course, say) as record:
-            for name in solved:
-                note_solutions_out(record, name)
+        for name in solved:
+            note_solutions_out(record, name)
     _say_contents(material, releases, say)
 
 
-def _solutions_due(course: Course, names: list[str], say: Say) -> list[str]:
-    record = refresh(course, say)
+def _solutions_due(record: ClassRecord, names: list[str], say: Say) -> list[str]:
     waits = {name: why_solutions_wait(record, name) for name in names}
     for name, why in waits.items():
         say(f"The solutions of {name} {why or 'go out, with its explanations and last hints'}.")

@@ -13,24 +13,18 @@ from mrcourse.classroom import inbound
 from mrcourse.classroom.class_record import refresh
 from mrcourse.classroom.collection import collect
 from mrcourse.classroom.course import Course
-from mrcourse.classroom.grade_rows import GradeRow
 from mrcourse.classroom.handed_in import SECRET
 from mrcourse.classroom.lms.exchange import PATTERN
 from mrcourse.classroom.stored import digest
 from mrcourse.errors import CourseError
 
 
-def refresh_one(course: Course, name: str, student: str) -> GradeRow:
-    """nbgrader goes student by student. The report on all of them is written once, at the end."""
-    _refresh_at_exit(course.root)
-    return refresh(course, _say, (name, student)).row(name, student)
-
-
 def write_our_feedback(notebooks: list[str], **_: object) -> None:
     course = Course.open(Path.cwd())  # where nbgrader goes for its work
+    refresh_at_exit(course.root)
     with course.lock():
         for folder in {Path(notebook).parent for notebook in notebooks}:
-            refresh_one(course, folder.name, folder.parent.name)
+            refresh(course, _say, (folder.name, folder.parent.name))
 
 
 class CollectEveryAttempt(ExchangeCollect):
@@ -91,7 +85,9 @@ class ReleaseAddressedFeedback(ExchangeReleaseFeedback):
 
 
 @cache
-def _refresh_at_exit(root: Path) -> None:
+def refresh_at_exit(root: Path) -> None:
+    """Write the report once, at the end, since nbgrader goes student by student."""
+
     @atexit.register
     def refresh_all() -> None:
         try:

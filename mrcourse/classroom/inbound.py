@@ -16,7 +16,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from nbgrader.utils import find_owner
 
 from mrcourse.classroom.attempts import Arrival
-from mrcourse.classroom.handed_in import HandedIn, files_in
+from mrcourse.classroom.handed_in import HandedIn, files_in_folder
 from mrcourse.classroom.lms.exchange import PATTERN
 from mrcourse.classroom.times import UnclearTime, read_time
 from mrcourse.grading.submission import Unreadable
@@ -79,7 +79,7 @@ def _owner(path: Path) -> str:
 
 def _own_files(folder: Path) -> list[HandedIn]:
     before, found = folder.lstat(), []
-    for file in files_in(folder):
+    for file in files_in_folder(folder):
         if not file.refusal:
             status = (path := folder / file.path).lstat()
             if status.st_uid != before.st_uid:

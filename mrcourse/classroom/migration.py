@@ -13,7 +13,7 @@ from mrcourse.classroom.attempts import BY_HAND, Arrival, Attempt, Sender
 from mrcourse.classroom.course import Course
 from mrcourse.classroom.edits import as_written, marks_by_task
 from mrcourse.classroom.gradebook import WHOLE, Book, Entry
-from mrcourse.classroom.handed_in import SECRET, TIMESTAMP, files_in
+from mrcourse.classroom.handed_in import SECRET, TIMESTAMP, files_in_folder
 from mrcourse.classroom.marks import MarksShown
 from mrcourse.classroom.people import Person
 from mrcourse.classroom.publishing import Assignment, assignments_of, save_outline
@@ -109,7 +109,7 @@ class _OldWork:
         replaced = self._course.root / "replaced" / self._student / self._name
         not_graded = Result(self._assignment.digest, "", problem=NOT_GRADED)
         for folder in sorted(replaced.glob("*")):
-            files = {str(file.path): file for file in files_in(folder)}
+            files = {str(file.path): file for file in files_in_folder(folder)}
             time = files[TIMESTAMP].text() if TIMESTAMP in files else ""
             arrival = Arrival(sender, "replaced/", time=time, batch=BY_HAND, step=-1)
             for found in sift(list(files.values()), arrival, self._name, outlines).found:
@@ -184,7 +184,7 @@ class _OldWork:
         digest = hashlib.sha256(str(_note(course, "published", name)).encode())
         with suppress(FileNotFoundError):
             digest.update((course.private / "collected" / name / f"{student}.json").read_bytes())
-        for file in files_in(course.folder("submitted", student, name)):
+        for file in files_in_folder(course.folder("submitted", student, name)):
             if file.path.name in (TIMESTAMP, SECRET) or not file.is_clutter:
                 digest.update(ascii((str(file.path), file.size, file.refusal)).encode())
                 with suppress(Unreadable):

@@ -13,8 +13,8 @@ from mrcourse.boundary.child import Limits
 from mrcourse.boundary.isolation import Isolation, OtherUser
 from mrcourse.boundary.sandbox import NoSandbox, Sandbox
 from mrcourse.classroom.course import Course
-from mrcourse.classroom.grading import grade_class
-from mrcourse.classroom.hooks import refresh_one
+from mrcourse.classroom.grading import grade_student
+from mrcourse.classroom.hooks import refresh_at_exit
 from mrcourse.errors import BadInput
 from mrcourse.grading.grader import Grader
 from mrcourse.notebook_files import read_notebook
@@ -54,11 +54,9 @@ class GradeSubmission(NbGraderPreprocessor):
         config.merge(self.config)  # with the options of nbgrader's command line
         course = Course(config)
         _remove_private_copies(course, student, name)
+        refresh_at_exit(course.root)
         with course.lock(), self.grader(course) as grader:
-            waits = grade_class(course, grader, 1, self.log.info, (name, student))
-            row = refresh_one(course, name, student)
-        if (problem := waits.get(name, row.assignment.problem)) or not row.points:
-            raise BadInput(f"{student}: {problem or '; '.join(row.notes)}")
+            grade_student(course, grader, self.log.info, name, student)
         return read_notebook(course.notebook("autograded", student, name)), resources
 
 

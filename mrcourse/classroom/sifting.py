@@ -1,17 +1,15 @@
 """Find the attempts at an assignment among the files that somebody handed in together."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from nbformat import NotebookNode
 
 from mrcourse.classroom.attempts import Arrival
-from mrcourse.classroom.handed_in import MOST_DEPTH, HandedIn, files_inside
+from mrcourse.classroom.handed_in import HandedIn, with_zips_opened
 from mrcourse.classroom.stored import digest
-from mrcourse.grading.submission import MOST_BYTES, Unreadable, parse_cells, recognise
+from mrcourse.grading.submission import Unreadable, parse_cells, recognise
 
-MOST_INSIDE = 500  # notebooks and zips within one student's zips
-MOST_BYTES_INSIDE = 4 * MOST_BYTES
 _ARCHIVES = (".zip", ".rar", ".7z", ".tar", ".tgz", ".gz")
 
 
@@ -36,7 +34,7 @@ def sift(
 ) -> Sifted:
     """Complete `arrival` for each attempt. Files that hold none make one unreadable attempt."""
     sifted, refused = Sifted(), []
-    for file in _with_zips_opened(files):
+    for file in with_zips_opened(files):
         if why := _why_no_attempt(file, assignment, outlines):
             sifted.passed_over[str(file.path)] = why
             refused += [f"{file.path} {file.refusal}"] if file.refusal else []
@@ -52,36 +50,6 @@ def sift(
     for found in sifted.found:
         found.arrival = replace(found.arrival, batch=batch, notes=tuple(refused))
     return sifted
-
-
-def _with_zips_opened(files: list[HandedIn]) -> Iterator[HandedIn]:
-    """Put what may be a notebook in the place of its zip. A zip that fails carries the reason."""
-    waiting, number, size = [(file, 0) for file in files], 0, 0
-    for file, depth in waiting:  # which grows
-        if not file.is_zip or file.is_clutter:
-            yield file
-            continue
-        try:
-            inside = [f for f in files_inside(file) if _may_hold_a_notebook(f)]
-            number, size = number + len(inside), size + sum(f.size for f in inside)
-            if depth == MOST_DEPTH or number > MOST_INSIDE or size > MOST_BYTES_INSIDE:
-                raise Unreadable(
-                    f"holds over {MOST_INSIDE} notebooks, {MOST_BYTES_INSIDE // 2**20} MB of them, "
-                    f"or {MOST_DEPTH} levels of zips"
-                )
-        except Unreadable as error:
-            yield replace(file, refusal=str(error))
-            continue
-        waiting += [
-            (replace(f, path=file.path / f.path, upload=file.upload), depth + 1) for f in inside
-        ]
-        if not inside:
-            yield file
-
-
-def _may_hold_a_notebook(file: HandedIn) -> bool:
-    is_named_so = file.is_zip or ".ipynb" in file.path.name.lower()
-    return is_named_so and not file.is_clutter and not file.path.is_absolute()
 
 
 def _why_no_attempt(file: HandedIn, assignment: str, outlines: Mapping[str, NotebookNode]) -> str:

@@ -13,7 +13,7 @@ from nbformat import NotebookNode
 from mrcourse import paths
 from mrcourse.classroom.attempts import BY_HAND, Arrival, Attempt, Sender, in_order
 from mrcourse.classroom.course import Course
-from mrcourse.classroom.handed_in import SECRET, TIMESTAMP, HandedIn, files_in
+from mrcourse.classroom.handed_in import SECRET, TIMESTAMP, HandedIn, files_in_folder
 from mrcourse.classroom.records import Records, StudentRecord
 from mrcourse.classroom.sifting import sift
 from mrcourse.classroom.stored import digest
@@ -26,7 +26,9 @@ def take_in(
 ) -> None:
     """Put on record what has changed in one student's folder. The folder is only read."""
     record = records.of(name, student)
-    files = {str(file.path): file for file in files_in(course.folder("submitted", student, name))}
+    files = {
+        str(file.path): file for file in files_in_folder(course.folder("submitted", student, name))
+    }
     seen = {path: _digest(f) for path, f in files.items() if not f.is_clutter or path == TIMESTAMP}
     changed = {path for path in seen if seen[path] != record.filed.get(path)}
     if record.attempts and not changed:

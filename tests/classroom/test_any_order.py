@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from mrcourse.classroom import marking
-from mrcourse.classroom.class_record import refresh
+from mrcourse.classroom.attempt_grader import AttemptGrader
 from mrcourse.classroom.grading import grade_class
 from mrcourse.classroom.records import Records
+from mrcourse.classroom.results import load_result
 from mrcourse.notebook_files import read_notebook
 from tests.helpers.classes import (
     FILE,
@@ -39,18 +39,14 @@ ROSTER = "id,name,canvas_id\n" + "".join(f"{s},{s} X,{n}\n" for n, s in enumerat
 def grade(graded_before, grader, monkeypatch):
     """Grade by copying the known result, so that hundreds of runs are quick."""
 
-    def mark(self, notebook, is_second_try=False):
+    def copy_result(self, notebook, is_second_try=False):
         place = Path(".mrcourse/graded", NAME, f"{notebook.stem}.json")
         (self._course.root / place).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(graded_before / place, self._course.root / place)
-        return marking.load_result(self._course, NAME, notebook.stem)
+        return load_result(self._course, NAME, notebook.stem)
 
-    def grade(course):
-        grade_class(course, grader, 1, print)
-        refresh(course, print)
-
-    monkeypatch.setattr(marking.Marker, "mark", mark)
-    return grade
+    monkeypatch.setattr(AttemptGrader, "grade", copy_result)
+    return lambda course: grade_class(course, grader, 1, print)
 
 
 def random_download(rng, number):

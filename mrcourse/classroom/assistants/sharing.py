@@ -69,9 +69,7 @@ def _enrol(ledger: Ledger, marker: str) -> str:
 
 
 def _graded_rows(record: ClassRecord, name: str) -> list[GradeRow]:
-    assignment = record.assignment(name)
-    if assignment.problem:
-        raise BadInput(f"{name} cannot be shared. {assignment.problem}")
+    record.assignment(name, may_wait=False)
     rows = [record.row(name, student) for student in record.records.students_in(name)]
     if not all(row.is_current for row in rows):
         raise BadInput(

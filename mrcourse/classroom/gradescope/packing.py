@@ -14,11 +14,11 @@ from nbformat import NotebookNode
 
 from mrcourse import paths
 from mrcourse.assignment_folder import BANK, HINTS, check_files, files_in
+from mrcourse.classroom.attempt_grader import SECOND_TRY_PATIENCE
 from mrcourse.classroom.course import Course
 from mrcourse.classroom.gradescope import settings
 from mrcourse.classroom.gradescope.requirements import requirements
 from mrcourse.classroom.gradescope.settings import Settings, Visibility
-from mrcourse.classroom.marking import SECOND_TRY_PATIENCE
 from mrcourse.classroom.preprocessor import GradeSubmission
 from mrcourse.classroom.proving import prove
 from mrcourse.engine.java import needs_spark

@@ -7,7 +7,7 @@ from types import ModuleType
 from typing import TextIO
 
 from mrcourse.classroom.class_record import ClassRecord
-from mrcourse.classroom.course import Course, Say
+from mrcourse.classroom.course import Say
 from mrcourse.classroom.export import as_points
 from mrcourse.classroom.grade_rows import GradeRow
 from mrcourse.classroom.lms import blackboard, moodle
@@ -39,7 +39,7 @@ def write_totals(record: ClassRecord, request: Request, out: TextIO, say: Say) -
     out_of, students = _out_of(request, sum(rows[0].assignment.totals), to), {}
     for row in scored:
         who = students[row.student] = recipient(record, row)
-        who.score = as_points(_score(record.course, row, out_of, system is moodle, say))
+        who.score = as_points(_scaled_total(row, out_of, system is moodle, say))
         who.comment = summary(row) if request.with_comments else ""
     unknown = [student for student, who in students.items() if not system.known_as(who)]
     known = [who for student, who in students.items() if student not in unknown]
@@ -99,12 +99,10 @@ def _out_of(request: Request, ours: float, to: Destination) -> float:
     return ours if request.out_of is None else request.out_of
 
 
-def _score(course: Course, row: GradeRow, out_of: float, is_bounded: bool, say: Say) -> float:
-    """Count what is unmarked as 0. Moodle would skip a grade that is out of range, in silence."""
-    earned, ours = sum(p.score or 0 for p in row.points.values()), sum(row.assignment.totals)
-    where, late = (row.assignment.name, row.student), row.counted.seconds_late if row.counted else 0
-    total = earned - course.deadlines.penalty(where, earned, ours, late)
-    score = round(total, 6) if out_of == ours or not ours else round(total * out_of / ours, 2)
+def _scaled_total(row: GradeRow, out_of: float, is_bounded: bool, say: Say) -> float:
+    """Scale a total. Moodle would skip a grade that is out of range, in silence."""
+    ours = sum(row.assignment.totals)
+    score = row.total if out_of == ours or not ours else round(row.total * out_of / ours, 2)
     bounded = max(0, min(score, out_of)) if is_bounded else score
     if bounded != score:
         say(f"{row.student} gets {bounded:g} and not {score:g}, which Moodle would not take.")

@@ -13,8 +13,7 @@ from mrcourse.errors import BadInput
 
 def rows_of(record: ClassRecord, name: str) -> list[GradeRow]:
     """Return an assignment's rows, if they are fit to be passed on."""
-    if problem := record.assignment(name).problem:
-        raise BadInput(f"{name} cannot be used. {problem}")
+    record.assignment(name, may_wait=False)
     if not (rows := [row for row in record.rows if row.assignment.name == name]):
         raise BadInput(f"Nobody has handed in {name}. Run `class collect` and `class grade` first.")
     refuse_stale(rows)

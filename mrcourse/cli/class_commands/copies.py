@@ -4,7 +4,6 @@ import sys
 
 from mrcourse import paths
 from mrcourse.cli.class_commands.common import Folder, Name, locked, say
-from mrcourse.errors import BadInput
 
 
 def copies(folder: Folder, name: Name) -> None:
@@ -21,9 +20,8 @@ def copies(folder: Folder, name: Name) -> None:
 
     with locked(folder) as course:
         record = ClassRecord(course, *read_class(course))  # `opened` would write the gradebook
-        assignment = record.assignment(name)
-        if assignment.problem:  # its solution is needed, or those who took it would seem a ring
-            raise BadInput(f"{name} cannot be used. {assignment.problem}")
+        # Its solution is needed, or those who took it would seem a ring.
+        assignment = record.assignment(name, may_wait=False)
         given = given_to_all(assignment, paths.lessons(course.root / LESSONS))
         works = read_works(record, assignment, given)
         findings = find_matches(works, model_work(assignment, given))

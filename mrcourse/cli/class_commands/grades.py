@@ -64,7 +64,6 @@ def grade(
     ] = None,
 ) -> None:
     """Autograde what is new, and write feedback and the report."""
-    from mrcourse.classroom.class_record import refresh
     from mrcourse.classroom.grading import grade_class
     from mrcourse.classroom.pages import REPORT
     from mrcourse.classroom.preprocessor import GradeSubmission
@@ -76,14 +75,11 @@ def grade(
         # Two submissions that run as one user could reach each other.
         jobs = 1 if settings.user else jobs or default_jobs()
         with settings.grader(course) as grader:
-            waits = grade_class(course, grader, jobs, say)
-        record = refresh(course, say)
+            record = grade_class(course, grader, jobs, say)
     warn_of_dates(record)
     statuses = Counter(row.status for row in record.rows)
     totals = ", ".join(f"{number} {status}" for status, number in statuses.most_common())
     say(f"{totals or 'Nothing has been handed in'}. See {course.root / REPORT}")
-    for name, why in waits.items():
-        record.assignments[name].problem = why
     stop_if_any_wait(record, list(record.assignments))
 
 

@@ -10,7 +10,7 @@ from mrcourse.assignment_folder import check_files
 from mrcourse.classroom.course import Course
 from mrcourse.classroom.proving import has_plain_tests, try_solution
 from mrcourse.classroom.publishing import Assignment
-from mrcourse.classroom.results import Result, load_result, save_result
+from mrcourse.classroom.results import Result, save_result
 from mrcourse.classroom.stored import digest, digest_of
 from mrcourse.errors import BadInput
 from mrcourse.grading.grader import Grader, Terms
@@ -23,25 +23,24 @@ from mrcourse.notebook_files import grade_id, is_answer, task_of, visible_part
 SECOND_TRY_PATIENCE = 2
 
 
-class Marker:
-    """Grades the attempts at one assignment."""
+def grader_digest(course: Course, source: Path, grader: Grader) -> str:
+    """Hash the code and the settings that grade an assignment."""
+    code = digest_of(*paths.code_files(), *check_files(source).values())
+    return f"{code} {grader.limits} {course.seed()}"
+
+
+class AttemptGrader:
+    """Grades the attempts at one assignment, or at one paper of an exam."""
 
     def __init__(
-        self, course: Course, assignment: Assignment, source: Path, grader: Grader
+        self, course: Course, assignment: Assignment, source: Path, grader: Grader, code: str
     ) -> None:
         self.assignment, self._course, self._grader = assignment, course, grader
         self._source, self._seed = source, course.seed()
-        code = digest_of(*paths.code_files(), *check_files(source).values())
-        self._digests = assignment.digest, f"{code} {grader.limits} {self._seed}"
+        self._digests = assignment.digest, code  # the second is its `grader_digest`
 
-    def is_due(self, attempt_id: str) -> bool:
-        last = load_result(
-            self._course, self.assignment.name, self.assignment.result_name(attempt_id)
-        )
-        return not last or (last.source, last.grader) != self._digests
-
-    def mark(self, notebook: Path, is_second_try: bool = False) -> Result | None:
-        """Return None if it timed out, and should have a second try with nothing beside it."""
+    def grade(self, notebook: Path, is_second_try: bool = False) -> Result | None:
+        """Store its result, or return None if it timed out and is to have a second try alone."""
         if digest(content := notebook.read_bytes()) != notebook.stem:
             raise BadInput(
                 f"{notebook} has changed since it was handed in. Put it back from a backup, or "
