@@ -133,7 +133,7 @@ class Child:
                 self._kill(*reason)
 
     def _has_replied(self) -> bool:
-        """Then it sleeps only because this side, on a busy machine, has not read the reply yet."""
+        """Say whether a reply is waiting. Then the child sleeps only because this side is slow."""
         with suppress(OSError, ValueError):  # the socket is closed
             if self._socket:
                 can_read, can_write, _ = select.select([self._socket], [self._socket], [], 0)

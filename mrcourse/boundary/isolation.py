@@ -63,7 +63,7 @@ class Isolation:
 
 
 class OtherUser(Isolation):
-    """For root in a container without bubblewrap. File permissions are the only wall."""
+    """Lets root run a process as another user, where only file permissions hold it back."""
 
     _user: int
     _group: int

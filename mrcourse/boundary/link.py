@@ -104,7 +104,7 @@ class Link(ABC):
 
 
 class LocalLink(Link):
-    """For a notebook. Values are encoded all the same, so that the verdicts are too."""
+    """Calls an answer in this process. It encodes values all the same, to get the same verdicts."""
 
     def __init__(self) -> None:
         super().__init__(Launcher())

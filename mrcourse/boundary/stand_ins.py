@@ -92,7 +92,7 @@ class TaggedFloat(Tagged, float):
 
 
 class DefaultDict(Tagged, dict[Any, Any]):
-    """`maker` names its factory."""
+    """Stands for a `defaultdict`, whose factory is the `maker`."""
 
     base = dict
 

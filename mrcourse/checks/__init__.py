@@ -49,7 +49,10 @@ __all__ = [
 
 
 class Claim(NamedTuple):
-    """`kind` is "A", "B" or "C". A witness is two data sets, each a list of partitions."""
+    """A learner's claim about the class of a statistic.
+
+    `kind` is "A", "B" or "C". A witness is two data sets, each a list of partitions.
+    """
 
     kind: str
     witness: Any = None

@@ -198,7 +198,7 @@ _IN_PLACE = Mistake(
 
 
 def _broken_law(split: Split) -> tuple[str, str, Section]:
-    """A shrunk case keeps only the complications that it needs, so they name the law."""
+    """Name the law from the complications that a shrunk case has kept."""
     if split.has_empty_partition:
         rule = "An empty partition must yield a partial that changes nothing when merged."
         return "Identity", rule, Section.IDENTITY

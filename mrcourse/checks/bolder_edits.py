@@ -30,7 +30,7 @@ UNITS = (10, 60, 100)
 
 
 def bolder_edits(function: ast.AST) -> Iterator[Edit]:
-    """The likelier kinds come first, in case the search is cut short."""
+    """Yield the changes, the likelier kinds first, in case the search is cut short."""
     nodes = list(nodes_of(function))
     for node in nodes:
         yield from _tests_for_none(node)
@@ -56,7 +56,7 @@ def _variables(nodes: list[ast.AST]) -> Iterator[str]:
 
 
 def _tests_for_none(node: ast.AST) -> Iterator[Edit]:
-    """A test of truth takes 0 for a missing value."""
+    """Turn tests of truth, which take 0 for a missing value, into tests for None."""
     tested: list[Any] = []
     match node:
         case ast.If(test=test) | ast.IfExp(test=test) | ast.UnaryOp(op=ast.Not(), operand=test):

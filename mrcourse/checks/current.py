@@ -34,5 +34,5 @@ def meanwhile(**changes: Any) -> Iterator[None]:
 
 
 def verdict_alone() -> AbstractContextManager[None]:
-    """Within this, a failure is raised as it is found: not shrunk, and not explained."""
+    """Have each failure within this block raised as it is found, neither shrunk nor explained."""
     return meanwhile(is_explaining=False)

@@ -28,7 +28,7 @@ def check_case(case: Callable[[], object], example: Callable[[], object] | None 
 
 
 def diagnosed(failure: CheckFailed, case: Callable[[], object] | None = None) -> CheckFailed:
-    """`case` fails again in the same way."""
+    """Add the learner's run and the line at fault. `case` fails again in the same way."""
     if isinstance(failure, InputIndependentFailure) or not current.is_explaining:
         return failure
     if not (run := failure.run):

@@ -51,7 +51,7 @@ class Disk:
         return self._files[self._existing(name)]
 
     def rename(self, old: str, new: str) -> None:
-        """If there is a file called `new`, it is replaced."""
+        """Give a file another name. If there is a file called `new`, it is replaced."""
         self._before("rename", old, new)
         self._files[new] = self._files.pop(self._existing(old))
 

@@ -85,7 +85,7 @@ def _reachable(function: Any, seen: list[Any]) -> Iterator[Any]:
 
 
 def _is_harmless(function: Any) -> bool:
-    """A cache or a file could keep what changed code did, and spoil a later test."""
+    """Say whether it is safe to change. A cache or a file could keep what changed code did."""
     if not (nodes := parsed(function)) or function.__closure__ or has_memory(function):
         return False
     names = {getattr(node, "id", None) or getattr(node, "attr", "") for node in nodes}

@@ -46,7 +46,7 @@ class Edit(NamedTuple):
 
     @property
     def spot(self) -> Any:
-        """Of a long expression that loses or changes one part, that part."""
+        """Return the node to point at: the old one, or the one part that a long one loses."""
         kept = set(ast.walk(self.new))
         parts = (part for part in ast.iter_child_nodes(self.old) if hasattr(part, "lineno"))
         lost = [part for part in parts if part not in kept]

@@ -80,7 +80,7 @@ def first(mistakes: Sequence[Mistake]) -> Mistake | None:
 
 
 def _parts(cause: Mistake | None, parts: dict[str, Any]) -> dict[str, Any]:
-    """A mistake's own section is more to the point than the task's."""
+    """Add a mistake to a finding's parts. Its section is more to the point than the task's."""
     if cause:
         parts = parts | {"cause": cause.cause}
     section = (cause and cause.section) or parts.get("section")

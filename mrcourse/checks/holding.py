@@ -34,7 +34,7 @@ class _Sink(io.StringIO):
 
 @contextmanager
 def _other_threads_waiting() -> Iterator[None]:
-    """A kernel has threads of its own, and what they made meanwhile would be counted."""
+    """Hold up a kernel's own threads, or what they made meanwhile would be counted."""
     usual = sys.getswitchinterval()
     sys.setswitchinterval(60)
     time.sleep(2 * usual)  # a thread that is waiting already still goes by the usual interval
@@ -101,7 +101,7 @@ def _frames_above(frame: FrameType) -> Iterator[FrameType]:
 
 
 def _new_items(variables: list[Any]) -> int:
-    """The collector leaves out what holds only numbers and text, so follow references to that."""
+    """Count the items in new objects, also in those that the collector does not list."""
     gc.collect()
     waiting, seen, items = gc.get_objects(), {id(variables)}, 0
     waiting += [value for value in variables if not gc.is_tracked(value)]

@@ -40,7 +40,7 @@ def leashed(source: str, name: str) -> CodeType:
 
 
 def has_endless_iterator(nodes: list[ast.AST]) -> bool:
-    """`sorted(cycle(…))` is one step that never ends, so no leash can stop it."""
+    """Look for a step that no leash could stop, such as `sorted(cycle(…))`."""
     called = {ast.unparse(node.func) for node in nodes if isinstance(node, ast.Call)}
     is_counter = any(name in ("count", "itertools.count", "it.count") for name in called)
     return is_counter or any(name.split(".")[-1] in ("cycle", "repeat") for name in called)

@@ -35,7 +35,10 @@ class Place(NamedTuple):
 
 
 def faulty_lines(case: Attempt | None) -> list[Place]:
-    """Each change is tried on the small `case` first, which weeds most of them out cheaply."""
+    """List the lines on which one small change makes the test pass.
+
+    Each change is tried on the small `case` first, which weeds most of them out cheaply.
+    """
     test, current.test = current.test, None  # once for each test is enough
     answers = list(current.answers.values())
     if not (test and answers) or any(answer.visible_causes()[0] for answer in answers):
@@ -71,7 +74,7 @@ class _Search:
         return sorted(found.values(), key=lambda place: place.first)
 
     def _mends(self, number: int) -> bool:
-        """A change that breaks another test of the task has only dodged this one."""
+        """Say whether the change passes this test. One that breaks another has only dodged it."""
         return all(self._passes_with(number, *trial) for trial in self._trials) and all(
             self._passes_with(number, sibling, TURNS_IN_A_TEST) for sibling in self._passed_siblings
         )

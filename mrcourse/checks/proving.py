@@ -39,7 +39,7 @@ class SerialLoop:
     values: RowType
 
     def cause(self, merge: Answer, left: Rows, right: Rows) -> Mistake | None:
-        """A subclass can name the mistake that makes the merge wrong on these rows."""
+        """Name the mistake that makes the merge wrong on these rows, if a subclass knows it."""
         return None
 
     def numbers(self) -> list[Any]:
@@ -76,7 +76,10 @@ class SerialLoop:
                 )
 
     def verify_proved(self, merge: Answer, invariant: Function, seed: int) -> None:
-        """A check should not take the invariant as an `Answer`, or `return True` is blamed."""
+        """Fail unless the prover proves the merge with this invariant.
+
+        A check should not take the invariant as an `Answer`, or `return True` is blamed.
+        """
         invariant = Answer(invariant)
         invariant.is_editable = False  # the prover reads source, and would not see a change
         invariant(self.start())

@@ -53,7 +53,7 @@ def verify_importable(answer: Answer) -> Any:
 
 
 def in_a_new_process(answer: Answer, calls: Calls) -> list[Any]:
-    """The process imports the answer as a pool's worker would, and hashes text in its own way."""
+    """Make the calls in a process that imports the answer, and hashes text in its own way."""
     if current.is_edited:
         return answer.each(calls)
     exported = verify_importable(answer)

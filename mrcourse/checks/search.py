@@ -63,7 +63,7 @@ class _Shrinker:
         self._failed, self._passed = [(case, failure.result)], list[tuple[Split, Any]]()
 
     def shrink(self) -> tuple[Split, CheckFailed]:
-        """Afterwards every complication left is needed, which tells which law broke."""
+        """Simplify the case until every complication left is needed, which tells the law broken."""
         while found := next(self._failing(self._best.simpler()), None):
             self._best, self._failure = found
             if self._rows_tried > MOST_ROWS_TRIED:
@@ -71,7 +71,7 @@ class _Shrinker:
         return self._best, self._failure
 
     def confirmed(self, mistakes: Sequence[Mistake], cases: list[Split]) -> list[Mistake]:
-        """On a tiny case many mistakes look alike. Keep those that foretell the other results."""
+        """Keep the mistakes that foretell the other results too. On a tiny case many look alike."""
         fitting = [m for m in mistakes if reproduces(m, self._best, self._failure.result)]
         alike = [case for case in cases if fitting and case.is_no_harder_than(self._best)]
         list(self._failing(alike[:: 1 + len(alike) // MOST_COMPARED]))

@@ -12,7 +12,7 @@ MOST_ITEMS = 40
 
 
 def shown(value: Any) -> str:
-    """Unlike `show`, name the types that matter, and leave out the path of a test's file."""
+    """Write a value as `show` does, but with the types that matter, and no test file's path."""
     return show(_recognisable(value))
 
 
@@ -40,7 +40,7 @@ def _recognisable(value: Any) -> Any:
 
 
 def _both_ends(items: list[Any]) -> list[Any]:
-    """Where a list stops is often the mistake, so a long one loses its middle."""
+    """Drop the middle of a long list, since where it stops is often the mistake."""
     texts = [Verbatim(shown(item)) for item in items[:MOST_ITEMS] + items[MOST_ITEMS:][-1:]]
     if len(texts) < 4 or (len(texts) == len(items) and len(str(texts)) <= LONGEST):
         return texts

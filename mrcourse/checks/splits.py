@@ -13,7 +13,7 @@ SHOWN_ROWS = 8  # of one partition
 
 @dataclass(frozen=True)
 class Split(Sequence[Any]):
-    """It reads as the list of its rows, so a function of rows can be given a split as it is."""
+    """One test case. It reads as the list of its rows, so a function of rows can take it."""
 
     partitions: list[list[Any]]
     arrival: tuple[int, ...] = ()  # partials arrive sorted by these; none means in order
@@ -41,7 +41,7 @@ class Split(Sequence[Any]):
         return [items[index] for index in sorted(range(len(items)), key=ranks.__getitem__)]
 
     def merge_places(self) -> list[int]:
-        """For each merge in turn, the place of its left partial among those still waiting."""
+        """List, for each merge in turn, the place of its left partial among those still waiting."""
         joins = iter(self.joins)
         return [next(joins, 0) % gaps for gaps in range(len(self.partitions) - 1, 0, -1)]
 

@@ -46,7 +46,7 @@ def plain(value: Any) -> Any:
 
 
 def _plain_instance(instance: Instance) -> Any:
-    """An object of the learner's own class counts as what it holds."""
+    """Replace an object of the learner's own class by what it holds."""
     parts = {name: getattr(instance, name) for name in ("state", "items", "entries")}
     held = {name: part for name, part in parts.items() if part is not None}
     if len(held) == 1 and not instance.args:
@@ -56,7 +56,7 @@ def _plain_instance(instance: Instance) -> Any:
 
 
 def _plain_array(value: Any) -> Any:
-    """A value cannot be NumPy's or pandas' before they are imported, and importing them is slow."""
+    """Convert a value of NumPy's or pandas', without the slow import of either."""
     np, pd = sys.modules.get("numpy"), sys.modules.get("pandas")
     if np and isinstance(value, np.ndarray | np.generic):
         return plain(value.tolist())
@@ -70,7 +70,7 @@ def _plain_array(value: Any) -> Any:
 
 
 def plain_key(key: Any) -> Any:
-    """A NaN key is "no key", and zone 4.0 is zone 4."""
+    """Copy a key into Python's own types. NaN becomes None, and zone 4.0 becomes zone 4."""
     key = _hashable(key)
     if is_missing(key):
         return None

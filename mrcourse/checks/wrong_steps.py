@@ -29,7 +29,7 @@ Rows = list[Any]
 
 
 def in_aggregate(job: "Aggregate", split: Split, calls: list[Call], pool: Rows) -> Fault | None:
-    """`pool` has rows that could have stood in the place of the case's own."""
+    """Find an aggregate's faulty step. `pool` has other rows to try in place of the case's."""
     partials, merges, finishes = (
         [call for call in calls if call.answer is answer]
         for answer in (job.partial, job.merge, job.finish)
@@ -70,8 +70,9 @@ def in_job(
     blame_combiner: bool,
     regroups: bool,
 ) -> Fault | None:
-    """With `blame_combiner`, the job is known to be right whenever its combiner is skipped.
+    """Find a job's faulty step.
 
+    With `blame_combiner`, the job is known to be right whenever its combiner is skipped.
     If the job `regroups`, its mapper's keys are not those of the reducer or of the result.
     """
     maps, combines, reduces = (
@@ -140,7 +141,10 @@ def _forgetful_partial(
 
 
 def _wrong_merge(job: "Aggregate", split: Split, merges: list[Call]) -> Fault | None:
-    """Each partition alone, and all the rows as one, are right: or the case would be smaller."""
+    """Find the first merge that cannot be right.
+
+    Each partition alone, and all the rows as one, are right: or the case would be smaller.
+    """
     covered: list[Rows] = []
     numbers = [[number] for number in range(len(split.partitions))]
     split.merged(numbers, lambda left, right: _noted(sorted(left + right), covered))
@@ -172,7 +176,7 @@ def _wrong_keys(serial: Serial, maps: list[Call], expected: dict[Any, Any]) -> F
 
 
 def _kept_apart(maps: list[Call]) -> Fault | None:
-    """The case needs all its records in order to fail, so they bear on each other."""
+    """Find a record that meets no other. The shrunk case needs them all, so they must meet."""
     keys = [{shown(key) for key, _ in call.result} for call in maps]
     for place in range(1, len(maps)):
         if all(keys) and not any(keys[place] & other for other in keys[:place] + keys[place + 1 :]):
@@ -264,7 +268,7 @@ def _lists_like(rows: Rows, pool: Rows) -> Iterator[Rows]:
 
 
 def _rows_like(row: Any, pool: Rows) -> Iterator[Any]:
-    """Of a record, change one field at a time."""
+    """Yield other rows. Of a record, change one field at a time."""
     if not isinstance(row, tuple):
         yield from pool
         return

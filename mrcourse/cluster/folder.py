@@ -49,5 +49,5 @@ class Folder:
         return self._file(name)
 
     def _file(self, name: str) -> Path:
-        """Any text is a name on a `Disk`, but not on a file system."""
+        """Turn any text, as a `Disk` allows, into a name that a file system allows."""
         return self._path / f"{quote(name, safe='')}.txt"

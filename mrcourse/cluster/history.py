@@ -93,7 +93,7 @@ class History:
 
     @property
     def has_late_report(self) -> bool:
-        """A duplicate counts as one."""
+        """Say whether a report comes after its lease. A duplicate counts as one."""
         delays = (fault.ticks for fault in self.faults if isinstance(fault, Delay))
         has_duplicate = any(isinstance(fault, Duplicate) for fault in self.faults)
         return has_duplicate or WORK + max(delays, default=0) >= self.lease

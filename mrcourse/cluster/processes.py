@@ -181,7 +181,7 @@ class _Cluster:
 
 
 def _attempt(is_fatal: bool, task: Function, *args: Any) -> None:
-    """This runs in the worker's process. What a task returns stays there."""
+    """Run a task in the worker's process. What it returns stays there."""
     try:
         task(*args)
     finally:

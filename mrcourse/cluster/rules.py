@@ -59,7 +59,7 @@ def _whole(number: Any) -> Any:
 
 
 def verify_inputs(log: Log, start: Event) -> None:
-    """A reduce task must be sent to one living copy of each map task's output."""
+    """Fail unless a reduce task is sent to one living copy of each map task's output."""
     if start.task in log.maps:
         return
     for task in log.maps:
@@ -93,7 +93,7 @@ def verify_not_done(log: Log) -> None:
 
 
 def verify_cause(log: Log, start: Event) -> None:
-    """A task may be handed out again only if its last attempt is in doubt."""
+    """Fail if a task is handed out again while its last attempt is not in doubt."""
     task = start.task
     if not log.starts[task]:
         return
@@ -107,7 +107,7 @@ def verify_cause(log: Log, start: Event) -> None:
 
 
 def verify_nothing_waits(log: Log, now: float) -> None:
-    """A worker may be left idle only if some right design would have nothing for it."""
+    """Fail if a worker is left idle where every right design would have a task for it."""
     waiting = [t for t in log.reduces if not log.reports[t] and _is_overdue(log, t, now)]
     if not waiting:  # and so a lost map output may never be needed
         return

@@ -13,7 +13,7 @@ WIDTH = 84
 
 
 class Act(StrEnum):
-    """Each value is the sentence that tells of it."""
+    """The kinds of event. Each value is the sentence that tells of it."""
 
     START = "worker {worker} is given {task}"
     REPORT = "worker {worker} reports {task}"

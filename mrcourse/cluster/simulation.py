@@ -45,7 +45,7 @@ def reply_to(coordinator: Any, method: str, args: tuple[Any, ...]) -> Reply:
 
 
 class Simulation:
-    """It yields each call and is sent the reply, so the coordinator may be in another process."""
+    """Plays one history. It yields each call, so the coordinator may be in another process."""
 
     def __init__(self, history: History, allow_idle: bool) -> None:
         self._history, self._allow_idle = history, allow_idle
@@ -95,7 +95,7 @@ class Simulation:
             yield from self._ask("lost", worker)
 
     def _replace(self, worker: int) -> None:
-        """A new worker, with a new number, takes the place of one that is gone."""
+        """Put a new worker, with a new number, in the place of one that is gone."""
         if worker not in self._gone:
             self._gone.add(worker)
             self._running.pop(worker, None)
@@ -159,7 +159,7 @@ class Simulation:
         self._log.add(start)
 
     def _verify_progress(self) -> None:
-        """With no work under way, and every lease long over, nothing is left to wait for."""
+        """Fail if no work is under way, and every lease is long over."""
         quiet = self._now - (self._log.events[-1].time if self._log.events else 0)
         if quiet >= 2 * self._history.lease and not self._running and not self._mail:
             text = f"For {quiet} ticks, every worker has asked for work and been given none."

@@ -33,7 +33,7 @@ def is_plain(test: str) -> bool:
 
 
 @dataclass(frozen=True)
-class Exam:
+class Request:
     source: Path
     given: list[Path]  # the files that the learner's process may read
     steps: list[Step]

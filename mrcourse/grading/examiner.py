@@ -19,22 +19,22 @@ from mrcourse.boundary.isolation import Launcher
 from mrcourse.checks import assignments, running
 from mrcourse.engine.java import NoSpark
 from mrcourse.errors import CourseError
-from mrcourse.grading.exam import Exam
+from mrcourse.grading.exam import Request
 from mrcourse.grading.shell import shell
-from mrcourse.grading.sitting import sit
+from mrcourse.grading.step_runner import run_steps
 
 ENTRY = f"{__name__}:main"
 
 
 def main() -> None:
-    """Take one exam after another, and send back a result for each step."""
-    channel, desk = Channel.to_parent(), Desk()
+    """Take one request after another, and send back a result for each step."""
+    channel, folders = Channel.to_parent(), _Folders()
     registry.seal()
     with suppress(EOFError):
-        while exam := pickle.loads(channel.receive()):
+        while request := pickle.loads(channel.receive()):
             try:
-                with desk.laid_out(exam) as launcher:
-                    for numbered_result in sit(exam, launcher):
+                with folders.prepared(request) as launcher:
+                    for numbered_result in run_steps(request, launcher):
                         channel.send(pickle.dumps(numbered_result))
                 channel.send(pickle.dumps(None))
             except NoSpark as error:
@@ -43,7 +43,7 @@ def main() -> None:
                 channel.send(pickle.dumps(CourseError(str(error))))
 
 
-class Desk:
+class _Folders:
     """The folders and the names that the tests work with, made afresh for each submission."""
 
     def __init__(self) -> None:
@@ -53,25 +53,25 @@ class Desk:
         self._sources: dict[str, Path] = {}  # whose checks are loaded, by assignment
 
     @contextmanager
-    def laid_out(self, exam: Exam) -> Iterator[Launcher]:
+    def prepared(self, request: Request) -> Iterator[Launcher]:
         private, given, shared = (self._root / name for name in ("private", "given", "shared"))
-        folder = private / exam.source.stem
+        folder = private / request.source.stem
         try:
             for path, mode in ((private, 0o700), (given, 0o700), (shared, 0o711)):
                 path.mkdir()
                 path.chmod(mode)
-            shutil.copytree(exam.source.parent, folder)
-            for file in exam.given:
-                copy = given / file.relative_to(exam.source.parent)
+            shutil.copytree(request.source.parent, folder)
+            for file in request.given:
+                copy = given / file.relative_to(request.source.parent)
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy(file, copy)
-            self._forget_modules(exam.source)
+            self._forget_modules(request.source)
             os.chdir(folder)
             sys.path.insert(0, str(folder))
             shell().user_ns.clear()
             shell().user_ns.update(self._first_names)
-            running.grading.seed, running.grading.shared = exam.seed, shared
-            yield Launcher(exam.isolation, exam.limits, given, shared, exam.java)
+            running.grading.seed, running.grading.shared = request.seed, shared
+            yield Launcher(request.isolation, request.limits, given, shared, request.java)
         finally:
             os.chdir(self._root)
             sys.path[:] = [entry for entry in sys.path if entry != str(folder)]

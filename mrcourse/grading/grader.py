@@ -18,7 +18,7 @@ from mrcourse.errors import CourseError
 from mrcourse.finding import Finding
 from mrcourse.grading import examiner
 from mrcourse.grading.assembly import assemble
-from mrcourse.grading.exam import Exam, StepResult
+from mrcourse.grading.exam import Request, StepResult
 from mrcourse.grading.notebook_run import STARTUP_SECONDS
 from mrcourse.grading.plan import plan
 from mrcourse.grading.review import has_timed_out, reviews
@@ -41,7 +41,7 @@ class Terms:
 
 
 class Grader:
-    """Any number of threads may use one. Each gets an examiner, which is kept for the next."""
+    """Grades notebooks, for any number of threads. It keeps each examiner for the next notebook."""
 
     def __init__(self, isolation: Isolation | None = None, limits: Limits | None = None) -> None:
         self.isolation, self.limits = isolation or Isolation(), limits or Limits()
@@ -61,13 +61,16 @@ class Grader:
     def grade(
         self, terms: Terms, submitted: list[Cell], say: Say = lambda _: None, patience: float = 1
     ) -> Grade:
-        """`patience` multiplies the limit on each cell's work. Raises `NoSpark` for want of it."""
+        """Grade one notebook.
+
+        `patience` multiplies the limit on each cell's work. Raises `NoSpark` for want of it.
+        """
         if with_spark := needs_spark(terms.source):
             require_spark()
         source = read_notebook(terms.source)
         assembly = assemble(source, submitted)
         planned = plan(source, assembly.cells)
-        exam = Exam(
+        request = Request(
             source=terms.source,
             given=given_files(terms.source),
             steps=[step for step, _ in planned],
@@ -77,8 +80,8 @@ class Grader:
             inside=terms.inside,
             java=java_home() if with_spark else None,
         )
-        results = self._sit(exam, say)
-        run = list(zip(exam.steps, results, strict=True))
+        results = self._results_of(request, say)
+        run = list(zip(request.steps, results, strict=True))
         return Grade(
             terms.source.stem,
             tests=verdicts(planned, results),
@@ -92,16 +95,16 @@ class Grader:
             },
         )
 
-    def _sit(self, exam: Exam, say: Say) -> list[StepResult]:
+    def _results_of(self, request: Request, say: Say) -> list[StepResult]:
         child = self._examiner()
         results: dict[int, StepResult] = {}
         try:
-            child.send(pickle.dumps(exam))
-            while numbered := _next_result(child, exam.limits):
+            child.send(pickle.dumps(request))
+            while numbered := _next_result(child, request.limits):
                 number, result = numbered
                 stop = next((e for e in result.errors if e.kind in Stopped.KINDS), None)
                 if stop and number not in results:
-                    name = exam.steps[number].name or "an added cell"
+                    name = request.steps[number].name or "an added cell"
                     say(f"{name}: {stop.kind}; going on with the next cell.")
                 results[number] = result
         except Stopped as stopped:
@@ -113,8 +116,10 @@ class Grader:
                 "KernelDied", f"The process that runs the tests failed ({stopped.kind})."
             )
             lost = StepResult(errors=[error], finding=Finding(str(error)))
-            done = min(len(results), len(exam.steps) - 1)  # so that the failure is always on record
-            return [results[n] if n < done else lost for n in range(len(exam.steps))]
+            done = min(
+                len(results), len(request.steps) - 1
+            )  # so that the failure is always on record
+            return [results[n] if n < done else lost for n in range(len(request.steps))]
         self._idle.put(child)
         return list(results.values())
 

@@ -36,7 +36,7 @@ def as_python(cell: str) -> str:
 
 @lru_cache(maxsize=2000)
 def names_in(cell: str) -> Names:
-    """A cell that cannot be parsed binds and reads nothing."""
+    """Find a cell's names. One that cannot be parsed binds and reads nothing."""
     try:
         with warnings.catch_warnings(action="ignore"):
             code = as_python(cell)

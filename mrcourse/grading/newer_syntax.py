@@ -13,7 +13,7 @@ _NEWER_KINDS = re.compile(
 
 
 def looks_newer(code: str) -> bool:
-    """On the older Python: is the line that it cannot parse of a kind that later ones extended?"""
+    """Say whether the line that this Python cannot parse is of a kind that later ones extended."""
     try:
         ast.parse(code)
     except SyntaxError as error:
@@ -24,7 +24,7 @@ def looks_newer(code: str) -> bool:
 
 
 def is_newer(code: str, version: tuple[int, int]) -> bool:
-    """On the newer Python: would that version refuse this code?"""
+    """Say whether an older version of Python would refuse code that this one accepts."""
     if not _parses(code, None):
         return False
     return not _parses(code, version) or (version < (3, 12) and _has_newer_f_string(code))

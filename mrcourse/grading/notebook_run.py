@@ -23,7 +23,7 @@ MOST_STARTS = 40
 
 
 class DidNotStart(CourseError):
-    """This is our fault, and must never become a learner's zero."""
+    """The student's process did not start. That is our fault, and must never become a zero."""
 
 
 @dataclass

@@ -20,7 +20,7 @@ Plan = list[tuple[Step, NotebookNode | None]]  # with the cell that shows each s
 
 
 def plan(source: NotebookNode, cells: list[NotebookNode]) -> Plan:
-    """`cells` is the assembled notebook. A test's own code always comes from the source."""
+    """Turn the assembled `cells` into steps. A test's own code always comes from the source."""
     steps = list(_steps(source, cells))
     for_tests = _needed_demos([step for step, _ in steps if step.kind != "learner"])
     for_anyone = _needed_demos([step for step, _ in steps])
@@ -54,7 +54,10 @@ def _steps(
 
 
 def _trusted_code_before(source: NotebookNode) -> dict[str, list[str]]:
-    """A learner can edit unmarked cells, and an answer's imports, so tests use the source's."""
+    """Map each cell's id to the source's code that must run before it, beside the tests.
+
+    A learner can edit unmarked cells, and an answer's imports, so tests use the source's.
+    """
     before: dict[str, list[str]] = {}
     waiting: list[str] = []
     for cell in source.cells:

@@ -42,7 +42,7 @@ def has_timed_out(run: Run) -> bool:
 
 
 def _lost_tests(run: Run) -> Run:
-    """An answer that is not written yet would fail on any machine."""
+    """List the failed tests, but for those of unwritten answers, which fail on any machine."""
     failed = [(step, result) for step, result in run if step.kind == "test" and result.finding]
     return [(s, r) for s, r in failed if all(e.kind != "NotImplementedError" for e in r.errors)]
 

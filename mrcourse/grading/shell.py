@@ -48,7 +48,7 @@ class Shell(InteractiveShell):
         return False
 
     def enable_gui(self, gui: Any = None) -> None:
-        """`%matplotlib inline` asks for this, and there is no screen."""
+        """Do nothing. `%matplotlib inline` asks for this, and there is no screen."""
 
     def showtraceback(self, *args: Any, **kwargs: Any) -> None:
         """Errors are returned, and not printed."""

@@ -101,7 +101,7 @@ def paper_texts(problems: list[Parameters], solved: bool = False) -> dict[str, s
 
 
 def checks_cell(parameters: Parameters) -> NotebookNode:
-    """It has no nbgrader id, so it runs beside the tests and never in a student's process."""
+    """Make the cell that loads the checks. With no nbgrader id, it runs only beside the tests."""
     return v4.new_code_cell(checks_code(parameters))
 
 

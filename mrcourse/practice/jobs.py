@@ -125,7 +125,7 @@ def _trial(question: Question, job: Job) -> JobTrial:
 
 
 def _unordered(question: Question, count: int, seed: int) -> list[Split]:
-    """In a job it is the schedule that reorders things, and not the split."""
+    """Make cases with no order of arrival. In a job it is the schedule that reorders things."""
     return [Split(split.partitions) for split in cases.mixed_trips(question, count, seed)]
 
 

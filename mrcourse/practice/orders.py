@@ -61,7 +61,7 @@ ORDERS = {
 
 @dataclass(frozen=True)
 class OrderedQuestion:
-    """Its trips are those of the question, with the order's fields at the end."""
+    """A question whose trips have the order's fields at their end."""
 
     question: Question
     order: Order

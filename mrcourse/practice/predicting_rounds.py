@@ -36,7 +36,7 @@ second = run_job(Job(mapper, reducer), first.as_partitions())"""
 
 
 def first_records(one: Round, roads: list[list[Any]]) -> list[Record]:
-    """Each road is [from, to, label]. Only the first zone has been reached."""
+    """Make the first round's input from roads, each [from, to, label]. One zone is reached."""
     held = dict.fromkeys(NODES, one.spread.unreached) | {NODES[0]: one.spread.start}
     return [(z, (held[z], {to: label for at, to, label in roads if at == z})) for z in NODES]
 

@@ -34,7 +34,7 @@ class Filter:
 
     @property
     def words(self) -> str:
-        """The words that follow "trips"."""
+        """Return the words that follow "trips"."""
         amount = AMOUNTS[self.field]
         words = amount.clause.format(f"{self.comparison} {self.threshold} {amount.unit}")
         return words.replace("less", "fewer") if self.field == "riders" else words

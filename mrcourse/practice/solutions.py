@@ -23,7 +23,7 @@ def stub(question: Question, *signatures: str) -> str:
 
 
 def missing_guard(question: Question, leave: str) -> str:
-    """`leave` is the statement that passes over a trip."""
+    """Write the code for a missing value. `leave` is the statement that passes over a trip."""
     action = {"never": "", "skip": leave, "zero": f"{question.field} = 0"}[question.missing]
     return f"if {question.field} is None:\n    {action}" if action else ""
 

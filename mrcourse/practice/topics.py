@@ -79,7 +79,7 @@ class Topic:
 
     @property
     def lesson(self) -> int:
-        """The last lesson whose ideas its problems may use."""
+        """Return the last lesson whose ideas its problems may use."""
         return self.lessons[0] if self.lessons else self.needs
 
 

@@ -36,7 +36,10 @@ LARGE_BITS = 200
 
 @dataclass(frozen=True, repr=False)
 class Proof:
-    """It is true only if proved. If refuted, `left` and `right` are the rows of two partitions."""
+    """The prover's verdict on a merge.
+
+    It is true only if proved. If refuted, `left` and `right` are the rows of two partitions.
+    """
 
     status: Literal["proved", "refuted", "unknown"]
     steps: list[Step]
@@ -120,7 +123,7 @@ def prove_described(
 def _held_against_python(
     functions: Functions, program: Program, steps: list[Step], seed: int
 ) -> Proof:
-    """The proof is of the description. See that the functions themselves do the same."""
+    """See that the functions themselves do the same as the description that was proved."""
     makes_floats = False
     for case, is_large in rows.spot_checks(program.values, random.Random(seed)):
         try:

@@ -52,7 +52,7 @@ class _Folded:
 
 
 class Functions:
-    """Each call gets copies, in case it changes them. Folds are remembered, to save calls."""
+    """Calls a step and a merge on copies of their arguments, and remembers each fold."""
 
     def __init__(self, start: Any, step: Callable[..., Any], merge: Callable[..., Any]) -> None:
         self._step, self._merge, self._no_rows = step, merge, _Folded(start)

@@ -49,7 +49,7 @@ class Program:
         return partial
 
     def has_invariant(self, partial: Value) -> Term:
-        """A partial on which the invariant raises an error does not have it."""
+        """Say when a partial has the invariant. One on which it raises an error does not."""
         if self.invariant is None:
             return True
         result = (run := Interpreter()).call(self.invariant, [partial], {})

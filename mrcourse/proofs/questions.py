@@ -78,7 +78,7 @@ def _items(partial: Any, names: tuple[str, ...], whole: str = "") -> Items:
 
 
 def _traits(items: Items) -> Iterator[Trait]:
-    """The plainest come first: one item's value, and then how two items compare."""
+    """Yield the plainest traits first: one item's value, and then how two items compare."""
     numbers = {name: v for name, v in items.items() if v is not None and not isinstance(v, bool)}
     yield from (Trait(name, "", _are_alike, value) for name, value in items.items())
     for a, b in itertools.permutations(numbers, 2):

@@ -69,7 +69,7 @@ class Refuter:
         return bool(trial.error) or are_equal(trial.merged, trial.serial, ROUNDING) is False
 
     def _confirmed(self, case: Case) -> Trial | None:
-        """It must happen twice in the same way, or the functions are random or remember calls."""
+        """Try it twice afresh. If the two differ, the functions are random or remember calls."""
         with suppress(LoopFailed, TooBig):
             first, again = (self._functions.afresh().trial(*case) for _ in range(2))
             if are_equal(vars(first), vars(again)) and self._is_failure(first):

@@ -39,7 +39,7 @@ def random_case(values: Rows, length: int, rng: random.Random) -> Case:
 
 
 def long_cases(values: Rows, numbers: list[Any], rng: random.Random) -> Iterator[Case]:
-    """A mistake may wait until a count has reached a number in the code."""
+    """Yield long cases, since a mistake may wait until a count reaches a number in the code."""
     yield from (random_case(values, 24, rng) for _ in range(10))
     for length in sorted(n for n in numbers if 4 < n <= LONGEST and n == int(n))[:9]:
         for value, other in itertools.permutations(values[:2]):

@@ -114,7 +114,7 @@ def checked_reducer(job: Job, key: Any, number: Any) -> int:
 
 
 def sorted_keys(keys: Iterable[Any]) -> list[Any]:
-    """A reducer meets its keys in order. Keys that cannot be compared go by their spelling."""
+    """Put a reducer's keys in order. Keys that cannot be compared go by their spelling."""
     try:
         return sorted(keys)
     except TypeError:

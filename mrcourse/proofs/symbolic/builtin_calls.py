@@ -30,7 +30,7 @@ _SIGNS = {"Fraction": ast.Div, "pow": ast.Pow, "add": ast.Add, "sub": ast.Sub, "
 def call_builtin(
     risks: Risks, name: str, args: list[Value], keywords: dict[str, Value], key: Key
 ) -> Value:
-    """`key` is the function that was given under that keyword, or else one that does nothing."""
+    """Work out the call. `key` is the function under that keyword, or one that does nothing."""
 
     def items(value: Value) -> tuple[Value, ...]:
         return operators.sequence(risks, value).items
@@ -97,7 +97,7 @@ def _of_number(risks: Risks, name: str, value: Number) -> Value:
 
 
 def _extreme(risks: Risks, is_max: bool, values: list[Value], key: Key) -> Value:
-    """Of several that tie, the first wins."""
+    """Choose the least or the greatest. Of several that tie, the first wins."""
     best, best_key = values[0], key(values[0])
     for value in values[1:]:
         pair = (best_key, its_key := key(value))

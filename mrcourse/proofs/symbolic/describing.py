@@ -147,7 +147,7 @@ def _fingerprint(code: CodeType) -> tuple[Any, ...]:
 
 
 def _is_plain_named_tuple(kind: Any) -> bool:
-    """It may have methods of its own, but none that Python calls unasked, such as `__eq__`."""
+    """Tell a named tuple that has no method of its own that Python calls unasked, like `__eq__`."""
     if type(kind) is not type or kind.__bases__ != (tuple,) or "_fields" not in vars(kind):
         return False
     fields = vars(kind)["_fields"]
@@ -161,7 +161,7 @@ def _is_plain_named_tuple(kind: Any) -> bool:
 
 
 def _behaviour(member: Any) -> Any:
-    """A method goes by its code, and a field by the place that it reads."""
+    """Identify a method by its code, and a field by the place that it reads."""
     function = getattr(member, "__func__", member)
     if isinstance(function, FunctionType):
         return _fingerprint(function.__code__)

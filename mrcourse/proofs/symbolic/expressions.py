@@ -98,7 +98,7 @@ class Evaluator(ABC):
         raise Unsupported(f"`{ast.unparse(node)}` is not supported here. {syntax.UNDERSTOOD}")
 
     def condition(self, node: ast.expr, scope: Scope) -> Term:
-        """Only truth matters here, so the parts of an `and` or `or` may be of different shapes."""
+        """Work out only a truth, so the parts of an `and` or `or` may be of different shapes."""
         if isinstance(node, ast.BoolOp):
             parts = node.values
             return is_true(self._and_or(node, parts, lambda p: Number(self.condition(p, scope))))
@@ -113,7 +113,7 @@ class Evaluator(ABC):
             return choose(condition, first, no())
 
     def to_loop_over(self, node: ast.expr, scope: Scope) -> Value:
-        """A generator or a `zip` is allowed here alone, where it is read once, and at once."""
+        """Work out what is read once and at once. Only here is a generator or a `zip` allowed."""
         if isinstance(node, ast.GeneratorExp):
             return Sequence(tuple(self._comprehension(node, scope)))
         if isinstance(node, ast.Call):

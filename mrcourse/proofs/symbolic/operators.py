@@ -151,7 +151,7 @@ def less(risks: Risks, left: Value, right: Value) -> Term:
 
 
 def _comes_before(risks: Risks, left: tuple[Value, ...], right: tuple[Value, ...]) -> Term:
-    """The first items that differ decide, and no others are put in order."""
+    """Compare two tuples. The first items that differ decide, and no others are put in order."""
     if not left or not right:
         return len(left) < len(right)
     is_tie = equal(left[0], right[0])
@@ -162,7 +162,7 @@ def _comes_before(risks: Risks, left: tuple[Value, ...], right: tuple[Value, ...
 
 
 def _is_same_object(risks: Risks, left: Value, right: Value) -> Term:
-    """Only None, True and False are each one object. `is` could tell equal numbers apart."""
+    """Work out `is`, for None, True and False alone. It could tell equal numbers apart."""
     pair = as_data(left), as_data(right)
     are_booleans = all(isinstance(side, Number) and sort_of(side.term) is bool for side in pair)
     if not (are_booleans or any(side.is_none is True for side in pair)):
@@ -171,7 +171,7 @@ def _is_same_object(risks: Risks, left: Value, right: Value) -> Term:
 
 
 def _times(left: Term, right: Term) -> Term:
-    """A product with a boolean is a choice, which is far easier for the solver."""
+    """Multiply. A product with a boolean becomes a choice, which is far easier for the solver."""
     if sort_of(right) is bool:
         left, right = right, left
     if sort_of(left) is bool and not terms.is_known(left):

@@ -103,7 +103,7 @@ def require_printable(value: Value) -> None:
 
 
 def constant(value: object) -> Value:
-    """A float counts as the decimal number that it is written as."""
+    """Make a known value. A float counts as the decimal number that it is written as."""
     if value is None:
         return NONE
     if type(value) is str:
@@ -118,7 +118,7 @@ def constant(value: object) -> Value:
 
 
 def to_python(value: Value, known: Callable[[Term], Any] = lambda term: term) -> Any:
-    """`known` gives a term's value, where the terms are not all known."""
+    """Turn a value into Python's own. `known` gives the value of each unknown term."""
     if known((value := as_data(value)).is_none):
         return None
     if isinstance(value, Sequence):

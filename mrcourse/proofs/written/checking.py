@@ -154,7 +154,7 @@ class _Checker:
         return Context(self.theorem, part, reasons, stated, targets.get(part, []))
 
     def _steps_up_to_k(self, part: Part) -> bool:
-        """A step may also go from k-1 to k."""
+        """Say whether this is a step that goes from k-1 to k."""
         sides = (side for line in self.lines[part] for pair in line.equations for side in pair)
         return part is Part.STEP and any(K.plus(-1) in indexes_in(side) for side in sides)
 

@@ -112,7 +112,7 @@ class _Outliner:
         return replace(line, equations=equations, reason=f"{first}{reader.rest}".strip(" .,;|"))
 
     def _next_left_side(self, reader: Reader, left: Formula) -> Formula:
-        """In `a = b and c = d`, a new equation begins."""
+        """Find what the next `=` is about. In `a = b and c = d`, a new equation begins."""
         return reader.formula() if reader.take(r"(?:[,;]\s*)?and\b|[,;]") else left
 
     def _split_lead_in(self, words: str) -> tuple[str, str]:

@@ -22,7 +22,7 @@ class Reason:
 
 @dataclass(repr=False)
 class Theorem:
-    """Each text is an equation. T(k) is the running total after k partitions.
+    """A goal and its facts, each an equation. T(k) is the running total after k partitions.
 
     `measures` are functions of rows, such as {"count": len}. A proof knows of them only what
     `identity` and `split_rule` say; the Python is for showing that a false line is false.
@@ -76,7 +76,7 @@ class Theorem:
         )
 
     def _read(self, text: str) -> Equation:
-        """In a definition, the single letters on the left are its parameters."""
+        """Read an equation. In a definition, the single letters on the left are its parameters."""
         letters = [*ANY_ROWS, *re.findall(r"\b[a-z]\b", text.partition("=")[0])]
         names = {letter: letter for letter in letters if letter != "k"}
         reader = Reader(text, self.functions, names)

@@ -20,7 +20,7 @@ TOO_MUCH = "Too much happens at once here. Use fewer partitions and shorter line
 
 
 class OnUnknownRows(Meaning):
-    """All that is known of a call that is not worked out: equal arguments give equal results."""
+    """Gives a call that is not worked out an unknown result, the same for equal arguments."""
 
     def __init__(self, theorem: Theorem, unfolded: set[str]) -> None:
         super().__init__(theorem, unfolded)

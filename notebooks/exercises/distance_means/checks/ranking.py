@@ -42,7 +42,7 @@ def ranking_needs_min_trips(five_longest: Answer, seed: int) -> str:
 
 
 def _verify_ties(answer: Answer) -> None:
-    """Of zones with equal means, any may come first. Two more differ in the fourth decimal."""
+    """Try equal means, which may come in any order, and two that differ in the fourth decimal."""
     means = dict(zip(range(1, 9), (2.0, 0.0, 3.0001, 2.0, 3.0002, 9.0, 9.0, 2.0), strict=True))
     totals = {zone: {"sum": 2048 * mean, "count": 2048} for zone, mean in means.items()}
     result, expected = answer(zone_frame(totals, TOTALS)), sorted(means.values(), reverse=True)[:5]

@@ -48,7 +48,7 @@ class Trip(NamedTuple):
 
     @property
     def pickup(self) -> datetime:
-        """A time may say its own day, as in "02-29 08:10"."""
+        """Read the time, which may say its own day, as in "02-29 08:10"."""
         day, _, time = self.time.rpartition(" ")
         return datetime.fromisoformat(f"2024-{day or '01-15'} {time}")
 

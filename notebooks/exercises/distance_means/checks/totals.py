@@ -59,7 +59,7 @@ def _totals(trips: Iterable[tuple[int, float | None]]) -> Table:
 
 
 def _read_totals(frame: Any, name: str) -> Table:
-    """A zone with no measured trip may be listed with a count of 0, or left out."""
+    """Read a partial. A zone with no measured trip may have a count of 0, or be left out."""
     table = read_zone_frame(frame, list(TOTALS), name)
     return {zone: entry for zone, entry in table.items() if entry["count"] != 0}
 

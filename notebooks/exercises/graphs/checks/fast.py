@@ -124,7 +124,7 @@ def _linked_to(node: int, links: dict[int, set[int]]) -> set[int]:
 
 
 def _verify_chains(mapper: Answer, reducer: Answer, seed: int, mentions: int) -> None:
-    """A chain takes thousands of calls, so a failure is not searched for its line."""
+    """Try the long chains. They take thousands of calls, so no line is searched for."""
     for order, chain in long_chains(seed).items():
         rounds = Rounds(chain.links, Trial(Schedule(seed, faults={})), mentions * CHAIN)
         where = f"The graph is a chain of {CHAIN} nodes, numbered {order}."

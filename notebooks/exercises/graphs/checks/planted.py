@@ -23,7 +23,7 @@ class Graph(NamedTuple):
 
 
 def small_graphs(seed: int) -> list[Graph]:
-    """The simplest come first, so that the first to fail is easy to read."""
+    """List graphs, the simplest first, so that the first to fail is easy to read."""
     rng = random.Random(seed)
     orders = [order for size in (2, 3, 4) for order in permutations(range(size))]
     chains = [[list(order)] for order in orders if order[0] < order[-1]]
@@ -38,7 +38,7 @@ def small_graphs(seed: int) -> list[Graph]:
 
 
 def long_chains(seed: int) -> dict[str, Graph]:
-    """A seed changes the numbers but not their order, which is what decides the rounds."""
+    """Make two chains. A seed changes the numbers but not their order, which decides the rounds."""
     rng = random.Random(seed)
     rising = sorted(rng.sample(LONG_NUMBERS, CHAIN))
     orders = {"in rising order": rising, "in random order": random.Random(16).sample(rising, CHAIN)}

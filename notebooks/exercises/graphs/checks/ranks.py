@@ -75,7 +75,10 @@ def _towns(seed: int, dangling: int) -> list[Town]:
 
 
 def _town(zones: list[int], dangling: int, rng: random.Random) -> Town:
-    """In all but the smallest, no route leads to the last zone, and one zone has no rank."""
+    """Make a random town.
+
+    In all but the smallest, no route leads to the last zone, and one zone has no rank.
+    """
     targets = zones[:-1] if len(zones) > 3 else zones
     stuck = rng.sample(targets, dangling)
     routes = {}
@@ -168,7 +171,10 @@ def _verify_counters(mapper: Answer, reducer: Answer, town: Town, trial: Trial) 
 
 
 def _verify_settles(mapper: Answer, reducer: Answer, town: Town, trial: Trial) -> None:
-    """The change starts at 2 or less, and shrinks by the damping factor, so 50 rounds will do."""
+    """Run rounds until the job's own counter says to stop, and judge the ranks.
+
+    The change starts at 2 or less, and shrinks by the damping factor, so 50 rounds will do.
+    """
     stranded = town.stranded
     for _ in range(50):
         town, trace = _round(mapper, reducer, town, stranded, trial)

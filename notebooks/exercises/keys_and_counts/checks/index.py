@@ -94,7 +94,7 @@ def index_pairs(index_map: Answer, seed: int) -> str:
 
 
 def _tidy(pairs: Iterable[Any]) -> list[str]:
-    """The order of the pairs, and their repeats, make no difference to an index."""
+    """Sort the pairs and drop their repeats, which make no difference to an index."""
     return sorted({Verbatim(show(plain(pair))) for pair in pairs})
 
 
@@ -131,7 +131,7 @@ def _sorted_names(seed: int) -> list[str]:
 def _verify_index(
     index_reduce: Answer, ordered: list[str], inputs: list[list[str]], in_order: bool = True
 ) -> None:
-    """The names are made in order, so the check needs no working reducer of its own."""
+    """Judge the reducer by names that are made in order, so the check holds no solution."""
 
     def entry(names: Split) -> list[str]:
         return [name for name in ordered if name in names]

@@ -117,7 +117,7 @@ def _reports(run: Run) -> list[Event]:
 
 
 def _too_early(run: Run, kind: str, tasks: int, if_all_given: Mistake) -> Mistake | None:
-    """The history is shrunk, so it has a fault only if it passes without."""
+    """Name the cause of an early start or end. A shrunk history has only faults that it needs."""
     if sum(report.task[0] == kind for report in _reports(run)) == tasks:  # with one task missing
         return _COUNTED_TWICE
     given = {start.task for start in _starts(run) if start.task[0] == kind}

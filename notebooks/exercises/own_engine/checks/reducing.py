@@ -83,7 +83,7 @@ class _Case:
         return [(f"map-{n}-for-{self.number}", json.dumps(pairs[n::maps])) for n in range(maps)]
 
     def work(self, shared: Lent, missing: int | None = None) -> None:
-        """Each disk also has another reducer's files, and what crashed attempts have left."""
+        """Run an attempt, on disks that also have other files and what crashes have left."""
         inputs, disks = self.inputs(), dict[int, Files]()
         for holder in self.holders:
             disks[holder] = {f"map-{n}-for-100": '[["other", 1]]' for n in range(len(inputs))}

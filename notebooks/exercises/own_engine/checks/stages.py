@@ -45,7 +45,7 @@ def survives_everything(coordinator: Answer, seed: int) -> str:
 
 
 def _explore(coordinator: Answer, seed: int, faults: list[str], count: int = HISTORIES) -> None:
-    """The simulations stay on this side. All that `serve` can report is the answers to calls."""
+    """Play random histories on this side. All that `serve` can report is the answers to calls."""
 
     def server(sizes: object, exchange: object) -> None:
         coordinator.through(serve, sizes, Lent(exchange))
@@ -75,7 +75,7 @@ def _explained(coordinator: Answer, server: Server, run: Run) -> CheckFailed:
 
 
 def _shared_state(coordinator: Answer, server: Server, run: Run) -> str:
-    """A failure that depends on other jobs could not be replayed, so say that instead."""
+    """Give advice if the failure depends on other jobs, and so could not be replayed."""
     remedy = "Make all that a coordinator remembers in `__init__`, and keep it on `self`."
     match coordinator.through(shared_attributes, (1, 1, run.history.lease)):
         case [str(name), *_]:

@@ -47,7 +47,7 @@ def parsed(text: str) -> Any:
 
 
 def as_list(values: Any) -> list[Any]:
-    """A generator would work in a notebook, and could not be sent to a grader."""
+    """Refuse a generator, which would work in a notebook and could not be sent to a grader."""
     if not isinstance(values, list | tuple):
         raise TypeError("A combiner or a reducer must be given its values in a list.")
     return list(values)
@@ -68,7 +68,7 @@ def pairs_in(files: Files, name: str, advice: str = "") -> list[list[Any]]:
 
 
 def verify_every_crash(work: Work, names: Collection[str], verify: Callable[[Files], None]) -> None:
-    """Each of `names` is whole or absent at every moment, and a retry from there ends well."""
+    """Fail unless each of `names` is always whole or absent, and every retry ends well."""
     snapshots = watched(work, {})
     verify(snapshots[-1].files)
     verify_whole_or_absent(snapshots, names)

@@ -104,7 +104,7 @@ def _trial(job: Job, seed: int | None) -> JobTrial:
 
 
 def _run(job: Job, size: int, rng: random.Random) -> Trace:
-    """Each partition has a session with every place, so more sessions bring no new pair of them."""
+    """Run a job in which each partition has every pair of places, however many its sessions."""
     partitions = [
         [PLACES, *(rng.sample(PLACES, rng.randint(1, 5)) for _ in range(size))]
         for _ in range(MAP_TASKS)

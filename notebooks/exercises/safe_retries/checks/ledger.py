@@ -88,7 +88,7 @@ def _verify_few(files: dict[str, str]) -> None:
 
 
 def _arrivals(schedule: Schedule) -> list[int]:
-    """The tasks whose attempts get as far as writing, in the order in which they do."""
+    """List the tasks whose attempts get as far as writing, in the order in which they do."""
     partitions = [[0] * (1 + task * 7 % 5) for task in range(TASKS)]
     trace = run_job(Job(lambda record: [], lambda key, values: None), partitions, schedule)
     wrote = [attempt for attempt in trace.maps if attempt.outcome != Outcome.CRASHED_EARLY]
@@ -149,7 +149,7 @@ class _Ledger:
         return crashed
 
     def verify(self) -> None:
-        """A call that crashed may have counted its task or not, until it is retried."""
+        """Check the total. A call that crashed may have counted or not, until it is retried."""
         choices = (self._done, self._done | self._in_doubt)
         allowed = sorted({sum(self._amounts[task] for task in tasks) for tasks in choices})
         files = dict(self.story.files)

@@ -37,7 +37,7 @@ def cuts_share_the_load(choose_cuts: Answer, seed: int) -> str:
 
 
 def _ranges(cuts: list[Any]) -> list[tuple[Any, Any]]:
-    """Each reducer's keys go from the first of its pair to below the second."""
+    """List each reducer's range, which goes from the first of its pair to below the second."""
     return list(pairwise([-math.inf, *cuts, math.inf]))
 
 

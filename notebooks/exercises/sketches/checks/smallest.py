@@ -127,7 +127,7 @@ def _cause(estimate: Any, distinct: int) -> Mistake | None:
 
 
 def _step_at_fault(sketch: Any, items: Split) -> Mistake | None:
-    """The sketch's form is the learner's to choose, but most keep the hashes as they are."""
+    """Blame the partial or the finish, if the sketch keeps its hashes as they are, as most do."""
     hashes = sorted({stable_hash(item) for item in items})
     held = plain(list(sketch)) if isinstance(sketch, list | tuple | set | frozenset) else []
     if not held or not all(type(number) is int for number in held) or not set(held) <= set(hashes):

@@ -16,7 +16,7 @@ from mrcourse.checks import CheckFailed, assignments
 from mrcourse.engine.java import NoSpark
 from mrcourse.finding import Finding
 from mrcourse.grading import student_process
-from mrcourse.grading.exam import Exam, Step, StepResult
+from mrcourse.grading.exam import Request, Step, StepResult
 from mrcourse.grading.notebook_run import DidNotStart, LearnerCell, NotebookRun
 from mrcourse.grading.shell import shell
 
@@ -28,23 +28,23 @@ FAILS_INSIDE = Finding(
 )
 
 
-def sit(exam: Exam, launcher: Launcher) -> Iterator[tuple[int, StepResult]]:
+def run_steps(request: Request, launcher: Launcher) -> Iterator[tuple[int, StepResult]]:
     """Yield each step's number and result. A plain test's may come again, revised."""
     results = []
     with NotebookRun(launcher) as run:
-        for number, step in enumerate(exam.steps):
+        for number, step in enumerate(request.steps):
             results.append(_fit_to_store(_result_of(step, run)))
             yield number, results[-1]
-    if not any(step.is_plain_test for step in exam.steps):
+    if not any(step.is_plain_test for step in request.steps):
         return
     # Only now, when every verdict is in, does a process of the learner's see a test.
     with NotebookRun(launcher) as again, suppress(Stopped):
         cells = iter(run.cells)  # which remember the statements to skip
-        for number, (step, result) in enumerate(zip(exam.steps, results, strict=True)):
+        for number, (step, result) in enumerate(zip(request.steps, results, strict=True)):
             if step.kind in ("learner", "course"):
                 again.run(next(cells))
             elif step.is_plain_test and not any(e.kind in Stopped.KINDS for e in result.errors):
-                yield number, _reconciled(exam, step, result, _run_inside(step, again))
+                yield number, _reconciled(request, step, result, _run_inside(step, again))
 
 
 def _result_of(step: Step, run: NotebookRun) -> StepResult:
@@ -105,7 +105,9 @@ def _run_inside(step: Step, run: NotebookRun) -> Raised | None:
         return Raised(stopped.kind, stopped.message)
 
 
-def _reconciled(exam: Exam, step: Step, outside: StepResult, inside: Raised | None) -> StepResult:
+def _reconciled(
+    request: Request, step: Step, outside: StepResult, inside: Raised | None
+) -> StepResult:
     """Copies hide some mistakes, and cannot do all that a right answer's objects can.
 
     So the learner's own word can lose a point or ask for a review. It earns one only in a test
@@ -118,18 +120,20 @@ def _reconciled(exam: Exam, step: Step, outside: StepResult, inside: Raised | No
             if has_failed
             else outside
         )
-    if step.name not in exam.inside:
+    if step.name not in request.inside:
         return replace(outside, failed_outside_only=None if inside else outside.finding)
     if not inside:
         return StepResult(failed_outside_only=outside.finding)
     # The learner's process could put a hidden test into its message.
-    has_secrets = any("HIDDEN TESTS" in other.code for other in exam.steps if other.kind == "test")
+    has_secrets = any(
+        "HIDDEN TESTS" in other.code for other in request.steps if other.kind == "test"
+    )
     is_useful = not has_secrets and inside.kind != assignments.ChecksAreElsewhere.__name__
     return replace(outside, finding=Finding(str(inside)), errors=[inside]) if is_useful else outside
 
 
 def _fit_to_store(result: StepResult) -> StepResult:
-    """Any part may quote the learner's results, which can be vast, or not valid text."""
+    """Cut each part short and make it valid text, since it may quote the learner's results."""
 
     def fitted(part: Any) -> Any:
         is_lines = isinstance(part, list | tuple)
