@@ -1,4 +1,4 @@
-"""Where the course's files are, in a checkout and in an installed wheel."""
+"""Find the course's files, in a checkout or in a wheel, and write a file in one step."""
 
 import json
 import os
@@ -38,6 +38,12 @@ def data_home() -> Path:
     if chosen := os.environ.get(CACHE_VARIABLE):
         return Path(chosen).expanduser().resolve()
     return ROOT / "data" if in_writable_checkout() else user_cache()
+
+
+def writable_data_home() -> Path:
+    """Return the folder for what one user adds. On a hub, all share a read-only `data_home`."""
+    shared = data_home()
+    return user_cache() if shared.exists() and not os.access(shared, os.W_OK) else shared
 
 
 def user_cache() -> Path:
@@ -90,12 +96,12 @@ def lesson_before(source: Path) -> str:
 
 
 def is_released(source: Path) -> bool:
-    """Is this a handout's source, which has already lost its solutions?"""
+    """Tell whether this is a handout's source, which has already lost its solutions."""
     return our_metadata(source).get("released", False)
 
 
 def is_exam(source: Path) -> bool:
-    """A source that cannot be read is none. Whatever needs it next will say why."""
+    """Tell whether it is an exam. One that cannot be read is not: its next reader will say why."""
     with suppress(BadInput, OSError):
         return "exam" in our_metadata(source)
     return False

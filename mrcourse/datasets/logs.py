@@ -22,13 +22,13 @@ def practice_pings() -> list[tuple[str, int]]:
 def practice_log() -> list[str]:
     """Generate the app's lines in no order. Some are damaged, and some are there twice."""
     lines = _visits() + _lines("robot", "web", list(range(0, DAY, 20)), ["search"] * (DAY // 20))
-    fates = StableRandom("damage", len(lines)).below(150).tolist()
-    logged = [copy for pair in zip(lines, fates, strict=True) for copy in _as_logged(*pair)]
+    draws = StableRandom("damage", len(lines)).below(150).tolist()
+    logged = [copy for pair in zip(lines, draws, strict=True) for copy in _as_logged(*pair)]
     return ["# time rider device action", *_shuffled(logged, "log")]
 
 
 def _visits() -> list[str]:
-    """A visit opens the app and searches, and may go on to book and to rate."""
+    """Generate visits, which open the app and search, and may go on to book and to rate."""
     rng = StableRandom("visits", VISITS)
     draws = [rng.below(limit).tolist() for limit in (RIDERS, 4, DAY - 3600, 4, 3, 200)]
     lines = []
@@ -46,8 +46,8 @@ def _lines(rider: str, device: str, seconds: list[int], actions: list[str]) -> l
     ]
 
 
-def _as_logged(line: str, fate: int) -> list[str]:
-    """Most numbers leave the line as it is."""
+def _as_logged(line: str, draw: int) -> list[str]:
+    """Damage or double a line. Most draws leave it as it is."""
     head, _, action = line.rpartition(" ")
     mishaps = [
         [line, line],
@@ -57,7 +57,7 @@ def _as_logged(line: str, fate: int) -> list[str]:
         [line[:-2]],
         [f"--:--:--{line[8:]}"],
     ]
-    return mishaps[fate] if fate < len(mishaps) else [line]
+    return mishaps[draw] if draw < len(mishaps) else [line]
 
 
 def _shuffled(items: list[Item], seed: str) -> list[Item]:

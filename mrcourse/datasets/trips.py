@@ -113,7 +113,7 @@ def _with_enough_partitions(files: list[Path]) -> list[Path]:
 def _regrouped_copy(file: Path, group_rows: int) -> Path:
     with file.open("rb") as content:
         digest = hashlib.file_digest(content, "sha256").hexdigest()[:16]
-    copy = paths.data_home() / "regrouped" / f"{digest}-{group_rows}" / file.name
+    copy = paths.writable_data_home() / "regrouped" / f"{digest}-{group_rows}" / file.name
     if not copy.exists():
         with paths.writing(copy) as scratch, pq.ParquetFile(file) as original:
             pq.write_table(original.read(), scratch, group_rows, write_page_checksum=True)

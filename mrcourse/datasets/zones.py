@@ -8,14 +8,15 @@ from mrcourse.errors import BadInput
 from mrcourse.files.csv_file import CsvFile
 
 LOOKUP = "taxi_zone_lookup.csv"
+DOWNLOADS = "tlc"  # their folder
 
 
 def downloads_folder() -> Path:
-    return paths.data_home() / "tlc"
+    return paths.writable_data_home() / DOWNLOADS
 
 
 def find_lookup(trips_folder: Path) -> Path | None:
-    places = (trips_folder, trips_folder.parent, downloads_folder())
+    places = (trips_folder, trips_folder.parent, downloads_folder(), paths.data_home() / DOWNLOADS)
     return next((place / LOOKUP for place in places if (place / LOOKUP).is_file()), None)
 
 

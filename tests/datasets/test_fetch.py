@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import os
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -138,3 +139,13 @@ def test_a_month_without_zones_is_refused_before_any_download(site, month):
 def test_the_first_month_with_zones_is_fetched(site):
     site.files["/trip-data/yellow_tripdata_2011-01.parquet"] = site.files[f"/trip-data/{MONTH}"]
     assert kept(fetch.fetch(["2011-01"])) == ["yellow_tripdata_2011-01.parquet"]
+
+
+def test_with_a_read_only_data_folder_a_user_fetches_into_their_own(tmp_path, monkeypatch):
+    (shared := tmp_path / "shared").mkdir()
+    monkeypatch.setenv(paths.CACHE_VARIABLE, str(shared))
+    monkeypatch.setattr(paths, "user_cache", lambda: tmp_path / "own")
+    monkeypatch.setattr(os, "access", lambda path, _: path != shared)  # root may write anywhere
+    trips = real_trips(fetch.fetch(["green", "2023-05"]))
+    assert (trips.rows, len(trips.tasks), trips.zone_names[4]) == (2000, 6, "Alphabet City")
+    assert list(shared.iterdir()) == []
