@@ -104,7 +104,7 @@ def _named_by_notebook(source: Path) -> list[Path]:
 
 
 def named_in(text: str, folder: Path, files: list[Path]) -> list[Path]:
-    """A file is named in quotes, in a link or in an import, by the text or by a module of it."""
+    """List the files that the text, or a module of it, names in quotes, a link or an import."""
     named: list[Path] = []
     while new := [f for f in files if f not in named and _names(text, f.relative_to(folder))]:
         named += new

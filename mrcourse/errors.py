@@ -10,7 +10,7 @@ class CourseError(Exception):
     exit_code = 1
 
     def _render_traceback_(self) -> list[str]:
-        """IPython shows these lines in place of a traceback."""
+        """Give IPython the lines to show in place of a traceback."""
         return [f"{type(self).__name__}: {self}"]
 
 

@@ -23,7 +23,7 @@ class Finding:
 
     @property
     def facts(self) -> dict[str, str]:
-        """The parts that have a label, without the empty ones."""
+        """List the parts that have a label, without the empty ones."""
         facts = {
             "Expected": self.expected,
             "Got": self.got,
@@ -38,7 +38,7 @@ class Finding:
 
     @property
     def diagnosis(self) -> str:
-        """One line, by which a report groups like mistakes."""
+        """Give the one line by which a report groups like mistakes."""
         return self.cause or self.headline.partition("\n")[0]
 
     def __str__(self) -> str:

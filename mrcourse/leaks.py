@@ -24,7 +24,7 @@ _SOLUTION = re.compile(r"BEGIN SOLUTION.*\n((?s:.*?))^.*END SOLUTION", re.MULTIL
 
 
 def refuse_leaks(source: Path, notebook: NotebookNode, files: dict[str, bytes]) -> None:
-    """`files` are those that go out beside the notebook."""
+    """Refuse a solution in another cell, or in one of the files that go out with the notebook."""
     _refuse_odd_markers(source, notebook)
     answers, secrets = answer_functions(notebook), _secrets(notebook)
     for number, cell in enumerate(notebook.cells, start=1):
@@ -42,7 +42,7 @@ def refuse_leaks(source: Path, notebook: NotebookNode, files: dict[str, bytes]) 
 
 
 def refuse_leaks_in_lessons(files: dict[str, bytes], sources: list[Path]) -> None:
-    """`files` are lessons and what goes with them, and `sources` have the solutions to keep."""
+    """Refuse lessons, or files that go with them, that hold a solution of these sources."""
     secrets: dict[str, str] = {}
     for source in sources:
         with suppress(BadInput):  # a draft may be in any state
@@ -90,7 +90,7 @@ def _sign_in_file(path: Path, text: str, answers: set[str]) -> str | None:
 
 
 def _refuse_odd_markers(source: Path, notebook: NotebookNode) -> None:
-    """nbgrader passes over a marker that it does not know, and releases what lies inside."""
+    """Refuse a misspelt or unpaired marker, since nbgrader would release what lies inside."""
     for number, cell in enumerate(notebook.cells, start=1):
         for line in cell.source.splitlines():
             if (meant := _marker_like(line)) and meant not in line:

@@ -1,7 +1,8 @@
-"""Read the course's notebooks and hints, and find nbgrader's marks on cells."""
+"""Read notebooks, and find nbgrader's marks on cells."""
 
 import json
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +15,7 @@ SCORE_CELL = "from mrcourse.study import show_score\n\nshow_score"  # and then i
 _HIDDEN = re.compile(
     r"^.*BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)(?s:.*?)END \1.*\n?", re.MULTILINE
 )
+_CELL_IDS = re.compile(r"(?<![\w-])(\w+)-(?:answer|test|demo)\b[\w-]*(?:, \1-[\w-]+)*")
 _MARK_SCHEME = re.compile(r"^.*BEGIN MARK SCHEME(?s:.*?)END MARK SCHEME.*\n?", re.MULTILINE)
 
 
@@ -55,8 +57,19 @@ def is_test(cell: NotebookNode) -> bool:
 
 
 def task_of(cell_id: str) -> str:
-    """Ids are TASK-answer, TASK-test-PROPERTY and so on."""
+    """Name the task of an id such as TASK-answer or TASK-test-PROPERTY."""
     return cell_id.partition("-")[0]
+
+
+def with_titles(sentence: str, titles: Mapping[str, str]) -> str:
+    """Call cells by their task's title, since nobody sees their ids in JupyterLab."""
+
+    def titled(ids: re.Match[str]) -> str:
+        task = ids[1]
+        parts = ", ".join(id_.removeprefix(f"{task}-") for id_ in ids[0].split(", "))
+        return f'"{titles[task]}" ({parts})' if titles.get(task, task) != task else ids[0]
+
+    return _CELL_IDS.sub(titled, sentence)
 
 
 def answer_functions(source: NotebookNode) -> set[str]:

@@ -80,7 +80,7 @@ def for_handout(
 
 
 def _as_toml(tables: dict[str, dict[str, Any]]) -> bytes:
-    """Texts and lists of them are written alike in JSON and in TOML."""
+    """Write tables of texts and lists of texts, which are spelt alike in JSON and in TOML."""
     quoted, lines = partial(json.dumps, ensure_ascii=False), []
     for name, table in tables.items():
         lines += [f"[{quoted(name)}]", *(f"{quoted(k)} = {quoted(v)}" for k, v in table.items())]

@@ -12,7 +12,7 @@ import pytest
 from mrcourse import paths
 from mrcourse.boundary import sandbox
 from mrcourse.classroom.class_record import refresh
-from mrcourse.classroom.results import Result, save_result
+from mrcourse.classroom.results import StoredGrade, save_result
 from mrcourse.engine import java
 from mrcourse.errors import BadInput
 from mrcourse.lab.course_map import CourseMap
@@ -140,7 +140,7 @@ def test_work_waits_and_the_rest_of_the_class_is_graded(course, no_java):
     assert "of 20" not in feedback(course, "ada", SPARK)
 
     row = refresh(course, print).row(SPARK, "ada")  # as if a machine with Spark had now graded it
-    result = Result(row.assignment.digest, "", dict.fromkeys(row.assignment.tests, 1))
+    result = StoredGrade(row.assignment.digest, "", dict.fromkeys(row.assignment.tests, 1))
     save_result(course, SPARK, row.attempts[0].attempt.id, result, [])
     exported = mrcourse("class", "export", course.root, "--assignment", SPARK)
     assert (exported.returncode, exported.stdout.split(",")[-6:-4]) == (0, ["graded", "10"])

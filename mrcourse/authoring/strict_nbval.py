@@ -6,6 +6,7 @@ fails for each one that nbval stops using.
 
 import functools
 import importlib
+import math
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -28,6 +29,12 @@ with open({path!r}, "ab") as _log:
     __import__("os").dup2(_log.fileno(), 1)
     __import__("os").dup2(_log.fileno(), 2)
 """
+
+
+def search_limited_to(seconds: float) -> str:
+    """Return a line of code that sets how long the checker may look for a faulty line."""
+    patch = '__import__("unittest.mock").mock.patch'
+    return f'{patch}("mrcourse.checks.mending.MOST_SECONDS", float("{seconds}")).start();'
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -77,6 +84,8 @@ def _prepare(notebook: Any) -> None:
     notebook.stash[CHILD_OUTPUT] = log = Path(folder.name) / "children.log"
     client = notebook.kernel.kc  # nbval's own wrapper cannot run code silently
     client.execute_interactive(REDIRECT.format(path=str(log)), silent=True)
+    # A stored failure names the line at fault, and a slow machine must find it too.
+    client.execute_interactive(search_limited_to(math.inf), silent=True)
     # IPython honours a trailing semicolon only in cells that it keeps in its history.
     notebook.kernel.execute_cell_input = functools.partial(client.execute, stop_on_error=False)
 

@@ -8,10 +8,10 @@ from nbformat import NotebookNode
 from mrcourse import paths
 from mrcourse.assignment_folder import check_files
 from mrcourse.classroom.course import Course
-from mrcourse.classroom.proving import has_plain_tests, try_solution
 from mrcourse.classroom.publishing import Assignment
-from mrcourse.classroom.results import Result, save_result
+from mrcourse.classroom.results import StoredGrade, save_result
 from mrcourse.classroom.stored import digest, digest_of
+from mrcourse.classroom.validation import has_plain_tests, try_solution
 from mrcourse.errors import BadInput
 from mrcourse.grading.grader import Grader, Terms
 from mrcourse.grading.review import Review
@@ -39,7 +39,7 @@ class AttemptGrader:
         self._source, self._seed = source, course.seed()
         self._digests = assignment.digest, code  # the second is its `grader_digest`
 
-    def grade(self, notebook: Path, is_second_try: bool = False) -> Result | None:
+    def grade(self, notebook: Path, is_second_try: bool = False) -> StoredGrade | None:
         """Store its result, or return None if it timed out and is to have a second try alone."""
         if digest(content := notebook.read_bytes()) != notebook.stem:
             raise BadInput(
@@ -65,8 +65,8 @@ class AttemptGrader:
         terms, solution = try_solution(self._grader, self._source, self._seed)
         return terms, set(solution.failures)
 
-    def _result(self, graded: Grade) -> Result:
-        result = Result(*self._digests, findings=graded.failures, reviews=graded.reviews)
+    def _result(self, graded: Grade) -> StoredGrade:
+        result = StoredGrade(*self._digests, findings=graded.failures, reviews=graded.reviews)
         if unfair := sorted(self._trial[1] & set(graded.failures)):
             result.reviews.append(Review("test", f"the solution also fails {', '.join(unfair)}"))
         result.scores = {test.test: 0 if test.finding else test.points for test in graded.tests}

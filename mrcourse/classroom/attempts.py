@@ -46,7 +46,7 @@ class Arrival:
     secret: str = ""
     address: str = ""  # what the name of a file must start with, to go back to this hand-in
     problem: str = ""  # why it cannot be graded
-    doubts: tuple[str, ...] = ()
+    review_reasons: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
 
 
@@ -73,7 +73,7 @@ class Attempt:
 
     @property
     def is_draft(self) -> bool:
-        """Only a system that gives times also tells a draft from what was submitted."""
+        """Tell whether it is only a draft. An arrival with no time cannot say that it is not."""
         is_submitted = any(arrival.time and not arrival.is_draft for arrival in self.arrivals)
         return any(arrival.is_draft for arrival in self.arrivals) and not is_submitted
 
@@ -96,7 +96,7 @@ class Attempt:
 
 
 def is_before(one: Attempt, other: Attempt, deadlines: Deadlines) -> bool:
-    """Is there evidence that `other` is the later? The order of collecting is none."""
+    """Tell whether there is evidence that `other` is the later. The order of collecting is none."""
     shared = {a.batch for a in one.arrivals} & {a.batch for a in other.arrivals}
     for ours, theirs in zip(
         _evidence(one, deadlines, shared), _evidence(other, deadlines, shared), strict=True
@@ -127,6 +127,6 @@ def _evidence(attempt: Attempt, deadlines: Deadlines, batches: set[str]) -> tupl
 
 
 def _arrival(stored: dict[str, Any]) -> Arrival:
-    stored.update({name: tuple(stored[name]) for name in ("doubts", "notes")})
+    stored.update({name: tuple(stored[name]) for name in ("review_reasons", "notes")})
     stored["sender"] = Sender(**stored["sender"])
     return Arrival(**stored)

@@ -10,7 +10,7 @@ from mrcourse.classroom.course import Course
 from mrcourse.classroom.deadlines import Deadlines
 from mrcourse.classroom.publishing import Assignment
 from mrcourse.classroom.records import AssignmentRecord, StudentRecord
-from mrcourse.classroom.results import Result, load_result
+from mrcourse.classroom.results import StoredGrade, load_result
 from mrcourse.grading.review import Review
 
 NO_PAPER = (
@@ -25,7 +25,7 @@ class Candidate:
 
     number: int
     attempt: Attempt
-    result: Result | None  # None until it is graded
+    result: StoredGrade | None  # None until it is graded
     time: datetime | None
     seconds_late: float = 0
     is_maybe_late: bool = False  # and that could cost any number of points
@@ -90,20 +90,20 @@ def after_solutions(one: Candidate) -> str:
     return f"{'came' if one.time else 'may have come'} after the solutions went out"
 
 
-def _result(course: Course, assignment: Assignment, attempt: Attempt) -> Result | None:
+def _result(course: Course, assignment: Assignment, attempt: Attempt) -> StoredGrade | None:
     if attempt.problem:
-        return Result(assignment.digest, "", problem=attempt.problem)
+        return StoredGrade(assignment.digest, "", problem=attempt.problem)
     if assignment.papers and not assignment.paper:
-        return Result(assignment.digest, "", problem=NO_PAPER)
+        return StoredGrade(assignment.digest, "", problem=NO_PAPER)
     result = load_result(course, assignment.name, assignment.result_name(attempt.id))
     if assignment.source or assignment.problem or (result and result.source == assignment.digest):
         return result
     problem = f"it was not graded before {assignment.name} left source/"
-    return Result(assignment.digest, "", problem=problem)
+    return StoredGrade(assignment.digest, "", problem=problem)
 
 
 def _follows_solutions(one: Candidate, record: StudentRecord, for_all: AssignmentRecord) -> bool:
-    """Of work with no time, doubt what is called late, and what replaces earlier work."""
+    """Tell whether it may follow the solutions. With no time, late work or a new attempt may."""
     if not for_all.solutions_out or one.attempt.id in for_all.before_solutions:
         return False
     if one.time:
@@ -114,7 +114,7 @@ def _follows_solutions(one: Candidate, record: StudentRecord, for_all: Assignmen
 
 
 def _set_worth(
-    one: Candidate, result: Result, assignment: Assignment, student: str, deadlines: Deadlines
+    one: Candidate, result: StoredGrade, assignment: Assignment, student: str, deadlines: Deadlines
 ) -> None:
     def after_penalty(score: float) -> float:
         where, out_of = (assignment.name, student), sum(assignment.totals)
@@ -128,7 +128,7 @@ def _set_worth(
 
 
 def _is_same_work(one: Candidate, other: Candidate) -> bool:
-    """Do they differ only in what no grade depends on, such as their outputs?"""
+    """Tell whether they differ only in what no grade depends on, such as their outputs."""
     ours, theirs = (c.result.answers if c.result else {} for c in (one, other))
     return bool(ours) and ours == theirs
 

@@ -93,7 +93,7 @@ def refresh(course: Course, say: Say, only: Only = None) -> ClassRecord:
 
 
 def _note_waits_for_spark(record: ClassRecord) -> None:
-    """Work that was graded on another machine needs no Spark here."""
+    """Have an assignment wait if Spark is missing, unless all its work is graded already."""
     for name in {row.assignment.name for row in record.rows if not row.is_current}:
         assignment = record.assignments[name]
         if assignment.source and (missing := missing_for(assignment.source)):

@@ -36,9 +36,9 @@ def collect(course: Course, name: str, path: Path, rosters: Sequence[Path], say:
             sifted_own = sift(own, worksheet.completed(arrival), name, outlines)
             for line in _file(record, filing, name, sifted_own):
                 say(line)
-            students, doubt = filing.whose(arrival.sender)
-            if doubt:
-                say(f"{', '.join(students)}: review: {doubt}")
+            students, reason = filing.whose(arrival.sender)
+            if reason:
+                say(f"{', '.join(students)}: review: {reason}")
     for file in download.clutter:
         say(f"not collected: {file.path}: a hidden or helper file")
     for file in download.strays:

@@ -74,7 +74,7 @@ class Course:
             ) from error
 
     def folder(self, step: str, student: str, assignment: str) -> Path:
-        """`step` is source, release, submitted, autograded or feedback."""
+        """Return a folder of one step: source, release, submitted, autograded or feedback."""
         name = getattr(self._layout, f"{step}_directory")
         return Path(self._layout.format_path(name, student, assignment))
 

@@ -27,7 +27,7 @@ def give_to(
         [one.attempt for one in row.attempts] if attempt is None else [_numbered(row, attempt)]
     )
     sent = {(arrival.sender, one.id) for one in attempts for arrival in one.arrivals}
-    in_doubt = {*theirs.doubts, *decided} if attempt is None else set()
+    in_doubt = {*theirs.identity_reviews, *decided} if attempt is None else set()
     doubtful = {sender for sender, _ in sent if sender.key in in_doubt}
     single = {sender.key_with(id_) for sender, id_ in sent}
     if not doubtful and not single & decided.keys() and len(attempts) != 1:

@@ -45,7 +45,7 @@ class Directory:
         return [id_] if id_ in found else found
 
     def is_shared(self, sender: Sender) -> bool:
-        """Has the system used this name for two different people?"""
+        """Tell whether the system has used this name for two different people."""
         return (sender.system, letters(sender.name)) in self._shared
 
     def with_id(self, sender: Sender, assignment: str) -> list[str]:
@@ -60,17 +60,17 @@ class Directory:
         return next(filter(None, map(self.known_as, names)), self._by_id.get(name.casefold(), []))
 
     def with_name(self, sender: Sender) -> list[str]:
-        """A student who has a Canvas id of their own is not this sender, whatever their name."""
+        """List the sender's namesakes. On Canvas, one who has another id there is none."""
         named = self._by_name.get(letters(sender.name), [])
         return [s for s in named if not (sender.system == "canvas" and self.people[s].lms_user_id)]
 
     def can_go_by_name(self, sender: Sender) -> bool:
-        """Not if the roster has ids like the sender's, and lacks this one."""
+        """Tell whether a name is enough: not if the roster has such ids, and lacks the sender's."""
         is_unlisted = sender.login and sender.system not in self._with_other_ids
         return not is_unlisted and not self.is_shared(sender)
 
     def is_own_name(self, sender: Sender, student: str) -> bool:
-        """Canvas gives a group's work the group's name, and the id of one member."""
+        """Tell a student's name from their group's, which Canvas sends with one member's id."""
         person, name = self.people[student], letters(sender.name)
         if words := list(map(letters, person.name.split())):
             return len(name) == sum(map(len, words)) and all(word in name for word in words)

@@ -32,9 +32,7 @@ MOST_UNPACKED = 4 * 2**30
 
 @dataclass
 class Download:
-    hand_ins: dict[Arrival, list[HandedIn]] = field(
-        default_factory=dict
-    )  # files, by their own names
+    hand_ins: dict[Arrival, list[HandedIn]] = field(default_factory=dict)  # by their own names
     strays: list[HandedIn] = field(default_factory=list)  # which should be somebody's
     clutter: list[HandedIn] = field(default_factory=list)
 
@@ -63,7 +61,7 @@ def sort_out(
     people: Collection[Person],
     groups: set[str],
 ) -> Download:
-    """The people and the groups that are known help where a name can be read in two ways."""
+    """Sort files by hand-in. Known people and groups help where a name can be read in two ways."""
     ids, download = {id_ for person in people for id_ in person.ids}, Download()
     files = [file for file in files if not exchange.is_for_another(file.top, assignment)]
     download.strays = [file for file in files if file.is_stray]
@@ -123,7 +121,7 @@ def _by_folder(file: HandedIn) -> Label | None:
 
 
 def _has_senders(files: list[HandedIn]) -> bool:
-    """Do these files, which seemed one student's, have the names of several?"""
+    """Tell whether these files, which seemed one student's, have the names of several."""
     with suppress(Unreadable):
         files = files_inside(files[0]) if len(files) == 1 and files[0].is_zip else files
     return len({label.sender for label in labels_of(TopLevel.of(files, "")).values()}) > 1

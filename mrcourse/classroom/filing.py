@@ -20,14 +20,14 @@ class Filing:
         self.whose = Identities(directory, assignment, for_all).whose
 
     def add(self, student: str, attempt_id: str, arrival: Arrival, content: bytes | None) -> None:
-        """The record is saved by `finish`."""
+        """Give a student an attempt. `finish` saves their record."""
         if content is not None:
             self._records.keep(self._name, student, attempt_id, content)
         self._records.of(self._name, student).add(attempt_id, arrival)
 
     def finish(self, student: str) -> None:
         record = self._records.of(self._name, student)
-        record.doubts, record.group = self._doubts_and_group(student, record)
+        record.identity_reviews, record.group = self._reviews_and_group(student, record)
         put_latest(self._course, self._records, self._name, student)
 
     def refile(self) -> Iterator[str]:
@@ -44,18 +44,18 @@ class Filing:
                 else:
                     self._clear_away(student, receivers)
             else:
-                record.doubts, record.group = self._doubts_and_group(student, record)
+                record.identity_reviews, record.group = self._reviews_and_group(student, record)
 
-    def _doubts_and_group(
+    def _reviews_and_group(
         self, student: str, record: StudentRecord
     ) -> tuple[dict[str, str], list[str]]:
-        doubts, group = dict[str, str](), set[str]()
+        reasons, group = dict[str, str](), set[str]()
         for attempt in record.attempts.values():
             for arrival in attempt.arrivals:
-                students, doubt = self.whose(arrival.sender, attempt.id)
-                doubts |= {arrival.sender.key: doubt} if doubt else {}
+                students, reason = self.whose(arrival.sender, attempt.id)
+                reasons |= {arrival.sender.key: reason} if reason else {}
                 group.update(students)
-        return doubts, sorted(group - {student})
+        return reasons, sorted(group - {student})
 
     def _copy_to_owners(self, student: str, record: StudentRecord) -> list[str]:
         receivers = set()
@@ -77,7 +77,7 @@ class Filing:
         return sorted(receivers)
 
     def _pass_decisions(self, stand_in: str, owners: list[str]) -> None:
-        """What was decided for a stand-in was meant for its owners, in every assignment."""
+        """Give a stand-in's owners what was decided for it, in every assignment."""
         for name in self._assignments:
             giver = self._records.of(name, stand_in)
             if name != self._name and giver.attempts:
@@ -136,7 +136,7 @@ def directory_of(record: ClassRecord, assignment: str, new: list[Sender]) -> Dir
 
 
 def refile_all(record: ClassRecord, directory: Directory) -> Iterator[str]:
-    """What one download or decision shows of a sender holds for the other assignments too."""
+    """Refile every assignment, since what is learnt of a sender in one holds for the others."""
     record.records.save_class()
     for name, assignment in record.assignments.items():
         if assignment.cells:

@@ -34,7 +34,7 @@ class MarkingPage(handlers.SubmissionHandler):
 
 class _Api(NbGraderAPI):
     def get_autograded_students(self, assignment_id: str) -> set[str]:
-        """nbgrader takes work as ungraded if an attempt other than the latest counts."""
+        """List all with grades. nbgrader leaves out those whose latest attempt does not count."""
         with self.gradebook as book:
             return {entry["student"] for entry in book.submission_dicts(assignment_id)}
 
@@ -74,7 +74,7 @@ def _follow_marks(course: Course, server: Any) -> None:
 
 
 def _forget_old_rows(server: Any) -> None:
-    """Formgrader keeps one session open, which would go on showing what we have changed."""
+    """Have Formgrader read the gradebook again, since it keeps one session open."""
     if gradebook := server.web_app.settings["nbgrader_gradebook"]:
         gradebook.db.expire_all()
 
@@ -84,7 +84,7 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 
 
 def _load_jupyter_server_extension(server: Any) -> None:
-    """Extensions load in the order of their names, so these routes come before nbgrader's."""
+    """Add our routes. They come before nbgrader's, as extensions load in order of name."""
     routes = [(f"{server.base_url}formgrader/{path}", handler) for path, handler in ROUTES.items()]
     server.web_app.add_handlers(".*$", routes)
     # nbgrader cries out at each request when there is no exchange, which few classes need.

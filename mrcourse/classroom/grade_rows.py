@@ -10,9 +10,9 @@ from mrcourse.classroom.course import Course
 from mrcourse.classroom.marks import MarksShown, marks_for
 from mrcourse.classroom.publishing import Assignment
 from mrcourse.classroom.records import Records, StudentRecord
-from mrcourse.classroom.results import Result
+from mrcourse.classroom.results import StoredGrade
 from mrcourse.grading.review import Review
-from mrcourse.notebook_files import task_of
+from mrcourse.notebook_files import task_of, with_titles
 
 
 class Points(NamedTuple):
@@ -56,7 +56,7 @@ class GradeRow:
 
     @property
     def is_current(self) -> bool:
-        """Has every attempt been graded, with the tests as they are now?"""
+        """Tell whether every attempt has been graded, with the tests as they are now."""
         results = (candidate.result for candidate in self.attempts)
         return all(result and result.source == self.assignment.digest for result in results)
 
@@ -81,19 +81,23 @@ def grade_row(course: Course, records: Records, assignment: Assignment, student:
         found += [*counted.result.reviews, *reviews.about_time(counted, record, for_all, deadlines)]
         found += reviews.about_penalty(counted, record, for_all, deadlines) if row.penalty else ()
         found += _about_marks(row, record)
-    keyed = {reviews.key_of(review, counted.attempt.id): review for review in found}
+    keyed = {reviews.key_of(r, counted.attempt.id): _titled(r, assignment) for r in found}
     row.reviews = {k: r for k, r in keyed.items() if r.kind == "flag" or k not in record.accepted}
     notes = [
         counted.problem,
-        *(review.sentence for review in found),
+        *(_titled(review, assignment).sentence for review in found),
         *_notes(row, counted, record, deadlines.has_penalty),
     ]
     row.notes = list(filter(None, dict.fromkeys(notes)))
     return row
 
 
-def _drop_marks_of_blanks(row: GradeRow, result: Result) -> None:
-    """A mark for another attempt's essay is no guess at what a blank is worth."""
+def _titled(review: Review, assignment: Assignment) -> Review:
+    return review._replace(sentence=with_titles(review.sentence, assignment.titles))
+
+
+def _drop_marks_of_blanks(row: GradeRow, result: StoredGrade) -> None:
+    """Drop a mark that was given for another attempt's essay, if this attempt's is blank."""
     for name in result.scores.keys() - row.assignment.tests:
         if task_of(name) in row.marks.outdated:
             row.marks.outdated.remove(task_of(name))
@@ -102,7 +106,7 @@ def _drop_marks_of_blanks(row: GradeRow, result: Result) -> None:
             }
 
 
-def _add_up(row: GradeRow, course: Course, counted: Candidate, result: Result) -> None:
+def _add_up(row: GradeRow, course: Course, counted: Candidate, result: StoredGrade) -> None:
     assignment = row.assignment
     for name, out_of in assignment.points.items():
         given = row.marks.values.get(name, {})
@@ -121,8 +125,8 @@ def _add_up(row: GradeRow, course: Course, counted: Candidate, result: Result) -
 
 
 def _about_marks(row: GradeRow, record: StudentRecord) -> list[Review]:
-    outdated = (task for task in row.assignment.tasks if task in row.marks.outdated)
-    found = [Review("mark", reviews.CHANGED + task, task) for task in outdated]
+    outdated = (task for task in row.assignment.tasks.values() if task.name in row.marks.outdated)
+    found = [Review("mark", reviews.CHANGED + task.title, task.name) for task in outdated]
     for name, points in row.points.items():
         if not 0 <= (points.by_hand or 0) <= points.out_of:
             side = "below 0" if (points.by_hand or 0) < 0 else "above its maximum"

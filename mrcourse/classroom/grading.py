@@ -13,7 +13,7 @@ from mrcourse.classroom.exams import source_of_paper
 from mrcourse.classroom.grade_rows import GradeRow
 from mrcourse.classroom.publishing import Assignment
 from mrcourse.classroom.records import Records
-from mrcourse.classroom.results import Result, load_result
+from mrcourse.classroom.results import StoredGrade, load_result
 from mrcourse.engine.java import NoSpark
 from mrcourse.errors import BadInput
 from mrcourse.grading.grader import Grader
@@ -100,8 +100,10 @@ def _is_graded(course: Course, assignment: Assignment, notebook: Path, code: str
     return last is not None and (last.source, last.grader) == (assignment.digest, code)
 
 
-def _run_jobs(to_do: list[Job], jobs: int, say: Say, waits: Waits) -> Iterator[tuple[Job, Result]]:
-    def run(job: Job, is_second_try: bool = False) -> Result | None:
+def _run_jobs(
+    to_do: list[Job], jobs: int, say: Say, waits: Waits
+) -> Iterator[tuple[Job, StoredGrade]]:
+    def run(job: Job, is_second_try: bool = False) -> StoredGrade | None:
         name = job.grader.assignment.name
         try:
             return None if name in waits else job.grader.grade(job.notebook, is_second_try)

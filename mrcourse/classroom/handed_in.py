@@ -59,12 +59,12 @@ class HandedIn:
 
     @property
     def top(self) -> str:
-        """The first part of its path. macOS stores an accent as a sign of its own."""
+        """Return the first part of its path, with any accent joined on: macOS stores it apart."""
         return unicodedata.normalize("NFC", self.path.parts[0]) if self.path.parts else "."
 
     @property
     def repeat(self) -> int:
-        """The number in the (1) or -1 that a browser or a learning system adds to a used name."""
+        """Read the (1) or -1 that a browser or a learning system adds to a used name."""
         again = _REPEATED_NAME.search(str(self.path))
         return int(again[1]) if again else 0
 

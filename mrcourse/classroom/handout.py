@@ -9,24 +9,24 @@ from mrcourse.classroom.class_record import ClassRecord, opened
 from mrcourse.classroom.course import Course, Say
 from mrcourse.classroom.lessons import refuse_untitled
 from mrcourse.classroom.links import Links
-from mrcourse.classroom.proving import Proof
-from mrcourse.classroom.readiness import prove_all
+from mrcourse.classroom.readiness import validate_all
 from mrcourse.classroom.releases import Material, Releases, note_solutions_out, why_solutions_wait
 from mrcourse.classroom.settings import TEMPLATES
+from mrcourse.classroom.validation import Validation
 from mrcourse.errors import BadInput
 from mrcourse.leaks import refuse_leaks_in_lessons
 
 TOP = "mapreduce-course"
 
 
-def check_class(course: Course, jobs: int, say: Say, with_banks: bool = False) -> list[Proof]:
-    """Prove every assignment, drafts too, and list what a handout would ship."""
-    proofs = prove_all(course, list(course.sources().values()), jobs, say, with_banks)
+def check_class(course: Course, jobs: int, say: Say, with_banks: bool = False) -> list[Validation]:
+    """Validate every assignment, drafts too, and list what a handout would ship."""
+    validations = validate_all(course, list(course.sources().values()), jobs, say, with_banks)
     material = Material(course)
     releases = Releases.load(course) or material.whole_course()
-    _course_files(material, releases, releases.solutions, proofs, say)
+    _course_files(material, releases, releases.solutions, validations, say)
     _say_contents(material, releases, say)
-    return proofs
+    return validations
 
 
 def write_handout(course: Course, target: Path, jobs: int, say: Say) -> None:
@@ -36,12 +36,12 @@ def write_handout(course: Course, target: Path, jobs: int, say: Say) -> None:
     if not set(material.names) & set(releases.names):
         raise BadInput("Nothing is released. Name lessons and assignments to `class release`.")
     sources = [course.source(name) for name in material.assignments if name in releases.names]
-    proofs = prove_all(course, sorted(sources, key=paths.lesson_before), jobs, say)
+    validations = validate_all(course, sorted(sources, key=paths.lesson_before), jobs, say)
     # The zip appears last, so that no solution is out before the record says so.
     with paths.writing(target) as scratch, opened(course, say) as record:
         released = [source.stem for source in sources if source.stem in releases.solutions]
         solved = _solutions_due(record, released, say)
-        files = dict(_program_files()) | _course_files(material, releases, solved, proofs, say)
+        files = dict(_program_files()) | _course_files(material, releases, solved, validations, say)
         with zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as out:
             for name, content in files.items():
                 out.writestr(f"{TOP}/{name}", content)
@@ -74,12 +74,16 @@ def _program_files() -> Iterator[tuple[str, bytes]]:
 
 
 def _course_files(
-    material: Material, releases: Releases, solved: list[str], proofs: list[Proof], say: Say
+    material: Material,
+    releases: Releases,
+    solved: list[str],
+    validations: list[Validation],
+    say: Say,
 ) -> dict[str, bytes]:
-    """Only what is named here goes in."""
+    """Gather the released lessons and assignments, with no link to anything else."""
     files = _lesson_files(material, releases, solved)
     in_workspace = {*files, *(f"workers/{module.name}" for module in paths.WORKERS.glob("*.py"))}
-    for terms in (proof.terms for proof in proofs):
+    for terms in (validation.terms for validation in validations):
         name, folder = terms.source.stem, f"notebooks/exercises/{terms.source.stem}"
         if material.is_out(name, releases):
             own = release.for_handout(terms.source, terms.inside, with_solutions=name in solved)

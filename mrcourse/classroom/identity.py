@@ -1,4 +1,4 @@
-"""Tell whose work a sender's is. What is not certain gets a stand-in student, and a doubt."""
+"""Tell whose work a sender's is. What is not certain gets a stand-in student, and a review."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -16,7 +16,7 @@ _WITH_LASTING_NUMBERS = ("canvas", "brightspace")
 
 class Owners(NamedTuple):
     students: list[str]
-    doubt: str = ""
+    reason: str = ""  # for a review
 
 
 class Identities:
@@ -34,15 +34,15 @@ class Identities:
     def whose(self, sender: Sender, attempt_id: str = "") -> Owners:
         """Name the students. One whom the class does not know yet joins it as a stand-in."""
         decided = self._decided.get(sender.key_with(attempt_id)) or self._decided.get(sender.key)
-        students, doubt = Owners(decided) if decided else self._find(sender)
+        students, reason = Owners(decided) if decided else self._find(sender)
         for student in students:
-            is_own = len(students) == 1 and sender.system == "canvas" and not doubt
+            is_own = len(students) == 1 and sender.system == "canvas" and not reason
             new = Person(student, lms_user_id=sender.number if is_own else "")
             new.sent_as = "" if sender.system == BY_HAND else sender.name or student
             is_stand_in = self._people.setdefault(student, new).is_stand_in
             if is_stand_in and self._directory.has_roster and not decided:
-                doubt = doubt or "is not on the roster"
-        return Owners(students, doubt)
+                reason = reason or "is not on the roster"
+        return Owners(students, reason)
 
     def _find(self, sender: Sender) -> Owners:
         if sender.system == BY_HAND:
@@ -73,7 +73,7 @@ class Identities:
         return Owners(students, f"the sender {sender.name} {_NO_MEMBERS}" if is_group else "")
 
     def _participant(self, sender: Sender) -> Owners | None:
-        """A group's folder has the group's number, which may be anybody's, so the name must fit."""
+        """Find a student by Moodle's number and their name, as a group may have that number."""
         if sender.system != "moodle" or not sender.number or sender.number not in self._by_number:
             return None
         student = self._by_number[sender.number]
@@ -82,12 +82,14 @@ class Identities:
         is_unnamed = not names and not self._groups and not LIKE_A_GROUP.search(sender.name)
         if not (is_unnamed or moodle_worksheet.is_named(sender, names)):
             return None
-        doubt = f"the worksheet does not say which student {sender.name} {sender.number} is"
-        return Owners([student], doubt if person.is_stand_in and self._directory.has_roster else "")
+        reason = f"the worksheet does not say which student {sender.name} {sender.number} is"
+        return Owners(
+            [student], reason if person.is_stand_in and self._directory.has_roster else ""
+        )
 
     def _group(self, sender: Sender) -> Owners | None:
         name = sender.group or sender.name
-        groups, doubt = self._groups.get(letters(name), {}), ""
+        groups, reason = self._groups.get(letters(name), {}), ""
         if sender.system == "canvas":  # the number is that of one member
             found = self._directory.with_id(sender, self._assignment)
             if theirs := {group: who for group, who in groups.items() if set(found) & set(who)}:
@@ -99,11 +101,11 @@ class Identities:
             ):
                 return None
             else:
-                doubt = f"it was sent for {name} by Canvas user {sender.number}, who is no member"
+                reason = f"it was sent for {name} by Canvas user {sender.number}, who is no member"
         elif self._directory.is_shared(sender) and not sender.group:
             return None
         members = groups.get(name) or (next(iter(groups.values())) if len(groups) == 1 else [])
-        return Owners(members, doubt) if members else None
+        return Owners(members, reason) if members else None
 
 
 def stand_in_id(sender: Sender, is_shared: bool = False) -> str:
@@ -112,7 +114,7 @@ def stand_in_id(sender: Sender, is_shared: bool = False) -> str:
 
 
 def names_one_person(sender: Sender, people: Iterable[Person]) -> bool:
-    """Will this sender be the same student in the next assignment?"""
+    """Tell whether this sender will be the same student in the next assignment."""
     if sender.group or sender.system == BY_HAND:
         return False
     if sender.system in ("moodle", "canvas") and LIKE_A_GROUP.search(sender.name):

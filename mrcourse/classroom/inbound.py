@@ -53,12 +53,12 @@ def with_true_time(arrival: Arrival, files: list[HandedIn]) -> Arrival:
     for named in _readings(arrival.time):
         if abs(changed - named) <= SLACK:
             return replace(arrival, time=named.strftime(NBGRADERS_FORMAT))
-    doubt = (
+    reason = (
         f"its folder in the exchange is dated {arrival.time}, but last changed at "
         f"{changed:%Y-%m-%d %H:%M:%S} UTC, which counts; if the exchange was moved or restored "
         "then, give its time with `--handed-in TIME`"
     )
-    return replace(arrival, time=changed.strftime(NBGRADERS_FORMAT), doubts=(doubt,))
+    return replace(arrival, time=changed.strftime(NBGRADERS_FORMAT), review_reasons=(reason,))
 
 
 def _check_sender(folder: Path) -> None:

@@ -31,14 +31,14 @@ def updated_lessons(course: Course) -> dict[str, Path]:
 
 
 def refuse_untitled(lesson: Path) -> None:
-    """The course map shows a lesson by its heading."""
+    """Refuse a lesson without the heading by which the course map shows it."""
     cells = read_notebook(lesson).cells
     if not cells or cells[0].cell_type != "markdown" or not cells[0].source.startswith("#"):
         raise BadInput(f"{lesson} must begin with a Markdown heading, such as `# 04. Partials`.")
 
 
 def _digest(file: Path) -> str:
-    """Running and saving a lesson is no edit."""
+    """Hash only a lesson's cells, since running and saving it is no edit."""
     with suppress(BadInput):
         return stored.digest(repr([cell.source for cell in read_notebook(file).cells]).encode())
     return stored.digest_of(file)

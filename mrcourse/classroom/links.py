@@ -20,7 +20,7 @@ _LINK = re.compile(r"""!?\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\(\s*(<[^>]*>|[^\s)]+)[^
 
 class Links:
     def __init__(self, present: Collection[str]) -> None:
-        """`present` has the paths of all files that a student's workspace gets."""
+        """Take the paths of all files that a student's workspace gets."""
         self._present = {*present, *map(posixpath.dirname, present)}
         self.removed: set[tuple[str, str]] = set()  # each file, with the path that it linked to
 

@@ -18,7 +18,7 @@ from mrcourse.classroom.marks import MarksShown
 from mrcourse.classroom.people import Person
 from mrcourse.classroom.publishing import Assignment, assignments_of, save_outline
 from mrcourse.classroom.records import Listing, Marks, Records
-from mrcourse.classroom.results import Result, load_result, save_result
+from mrcourse.classroom.results import StoredGrade, load_result, save_result
 from mrcourse.classroom.reviews import CHANGED, key_of
 from mrcourse.classroom.sifting import sift
 from mrcourse.classroom.submitted import filed_attempt, take_in
@@ -99,7 +99,7 @@ class _OldWork:
         self._record = records.of(self._name, student)
         self._collected = _note(course, "collected", self._name, student)
         self._graded = _note(course, "results", self._name, student)
-        self._doubts: list[str] = []
+        self._reasons: list[str] = []
 
     def take_attempts(self, outlines: Any, sender: Sender | None) -> None:
         take_in(self._course, self._records, self._name, self._student, outlines)
@@ -107,7 +107,7 @@ class _OldWork:
             self._take_collection_note(sender)
         sender = next(iter(self._record.attempts.values())).arrivals[0].sender
         replaced = self._course.root / "replaced" / self._student / self._name
-        not_graded = Result(self._assignment.digest, "", problem=NOT_GRADED)
+        not_graded = StoredGrade(self._assignment.digest, "", problem=NOT_GRADED)
         for folder in sorted(replaced.glob("*")):
             files = {str(file.path): file for file in files_in_folder(folder)}
             time = files[TIMESTAMP].text() if TIMESTAMP in files else ""
@@ -122,22 +122,22 @@ class _OldWork:
         attempt = filed_attempt(self._course, self._record, self._name)
         if not (attempt and entry and self._graded):
             return
-        is_flagged, doubts = entry.values[WHOLE]["flagged"], self._graded.get("doubts", [])
+        is_flagged, reasons = entry.values[WHOLE]["flagged"], self._graded.get("doubts", [])
         is_current = not self._graded.get("problem") and self._is_current()
         for task, values in marks_by_task(entry.values).items():
-            if is_flagged and CHANGED + task in doubts:
+            if is_flagged and CHANGED + task in reasons:
                 marked = ""
             else:
                 marked = attempt.id if is_current else self._attempt_marked(task)
             self._record.mark(Marks(marked, task, values))
         reviews = [
-            Review("layout", d) for d in doubts if d not in self._doubts and CHANGED not in d
+            Review("layout", d) for d in reasons if d not in self._reasons and CHANGED not in d
         ]
         if is_current:
             self._take_result(attempt, entry, reviews)
         if not is_flagged:
-            self._record.accepted = sorted(key_of(Review("", d), attempt.id) for d in doubts)
-        self._record.is_flagged = bool(is_flagged and not doubts)
+            self._record.accepted = sorted(key_of(Review("", d), attempt.id) for d in reasons)
+        self._record.is_flagged = bool(is_flagged and not reasons)
         written = as_written(entry.values, attempt.id, [""] if is_flagged else [], MarksShown())
         self._record.extra_seconds = written["extension"]
         book.note_written(entry.id, written | {"revision": 0})
@@ -146,15 +146,17 @@ class _OldWork:
         note = self._collected
         notebook = self._course.notebook("submitted", self._student, self._name)
         is_as_collected = note.get("filed") in ("link", stored.digest_of(notebook))
-        self._doubts = note.get("doubts", []) if is_as_collected else []
+        self._reasons = note.get("doubts", []) if is_as_collected else []
         if not (attempt := filed_attempt(self._course, self._record, self._name)):
             return
-        of_identity = [doubt for doubt in self._doubts if doubt.startswith(_OF_IDENTITY)]
+        of_identity = [reason for reason in self._reasons if reason.startswith(_OF_IDENTITY)]
         sender = sender or self._stand_ins_sender(bool(of_identity))
-        known: dict[str, Any] = {"doubts": tuple(d for d in self._doubts if d not in of_identity)}
+        known: dict[str, Any] = {
+            "review_reasons": tuple(d for d in self._reasons if d not in of_identity)
+        }
         if sender:
             known["sender"] = sender
-            self._record.doubts = {sender.key: of_identity[0]} if of_identity else {}
+            self._record.identity_reviews = {sender.key: of_identity[0]} if of_identity else {}
         if is_as_collected:
             known["notes"] = tuple(note.get("notes", ()))
         if is_as_collected and attempt.problem:
@@ -166,12 +168,12 @@ class _OldWork:
             known["late"] = False
         attempt.arrivals = [replace(arrival, **known) for arrival in attempt.arrivals]
 
-    def _stand_ins_sender(self, is_doubted: bool) -> Sender | None:
+    def _stand_ins_sender(self, is_in_review: bool) -> Sender | None:
         """Work out who sent it, if the student's id was made up from a download."""
         person = self._records.people.setdefault(self._student, Person(self._student))
         name = person.id.removesuffix(f"_{person.lms_user_id}")
         is_from_canvas = name != person.id and self._collected.get("upload")
-        if person.is_enrolled or not (is_from_canvas or is_doubted):
+        if person.is_enrolled or not (is_from_canvas or is_in_review):
             return None
         person.sent_as = name
         return (
@@ -203,7 +205,7 @@ class _OldWork:
         return ""
 
     def _take_result(self, attempt: Attempt, entry: Entry, reviews: list[Review]) -> None:
-        result = Result(_note(self._course, "published", self._name), "", reviews=reviews)
+        result = StoredGrade(_note(self._course, "published", self._name), "", reviews=reviews)
         scores = {name: columns.get("auto_score") for name, columns in entry.values.items()}
         result.scores = {name: score for name, score in scores.items() if score is not None}
         result.findings = {t: Finding(text) for t, text in self._graded.get("messages", {}).items()}
@@ -212,8 +214,8 @@ class _OldWork:
             cells = read_notebook(copy).cells
         self._save_result(attempt.id, result, cells)
 
-    def _save_result(self, attempt_id: str, result: Result, cells: Any = ()) -> None:
-        """Students with the same file share a result, and one with scores is worth more."""
+    def _save_result(self, attempt_id: str, result: StoredGrade, cells: Any = ()) -> None:
+        """Store a result, unless another student's copy of the same file has one with scores."""
         known = load_result(self._course, self._name, attempt_id)
         if not known or known.problem:
             save_result(self._course, self._name, attempt_id, result, list(cells))

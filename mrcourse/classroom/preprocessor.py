@@ -48,7 +48,7 @@ class GradeSubmission(NbGraderPreprocessor):
             raise BadInput(f"{error}\n{LAST_RESORT}") from None
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
-        """`nb` is set aside: the student's attempts are graded by the rules of `class grade`."""
+        """Grade the student's attempts by the rules of `class grade`, and set `nb` aside."""
         name, student = resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
         config = Course.open(Course(self.config).root).config  # which may upgrade the settings
         config.merge(self.config)  # with the options of nbgrader's command line
@@ -61,7 +61,7 @@ class GradeSubmission(NbGraderPreprocessor):
 
 
 def _remove_private_copies(course: Course, student: str, assignment: str) -> None:
-    """nbgrader copies the source's files beside the graded notebook, and from there to feedback."""
+    """Delete the private files that nbgrader has copied here, and would copy on to feedback."""
     source, copies = course.source(assignment), course.folder("autograded", student, assignment)
     for file in private_files(source):
         (copies / file.relative_to(source.parent)).unlink(missing_ok=True)

@@ -35,7 +35,7 @@ class Assignment:
         return replace(self, outline=with_texts(self.outline, paper.texts), paper=paper)
 
     def result_name(self, attempt_id: str) -> str:
-        """The same file earns different points on different papers."""
+        """Name an attempt's result. The same file earns different points on different papers."""
         return f"{attempt_id}-{self.paper.id}" if self.paper else attempt_id
 
     @property
@@ -52,13 +52,17 @@ class Assignment:
 
     @cached_property
     def points(self) -> dict[str, float]:
-        """What each test, and each answer that a person marks, is worth."""
+        """Give what each test, and each answer that a person marks, is worth."""
         marks = {name: cell.metadata.nbgrader for name, cell in self.cells.items()}
         return {n: m.get("points", 0) for n, m in marks.items() if m.get("grade") or m.get("task")}
 
     @cached_property
     def tasks(self) -> dict[str, Task]:
         return tasks_of(self.outline)
+
+    @cached_property
+    def titles(self) -> dict[str, str]:
+        return {name: task.title for name, task in self.tasks.items()}
 
     @cached_property
     def totals(self) -> tuple[float, float]:

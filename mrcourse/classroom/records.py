@@ -37,7 +37,7 @@ class StudentRecord:
     accepted: list[str] = field(default_factory=list)  # reviews that the instructor has ended
     chosen: str = ""  # the attempt that the instructor chose
     passed_over: list[str] = field(default_factory=list)  # those that it was chosen over
-    doubts: dict[str, str] = field(default_factory=dict)  # whether it is theirs, by sender
+    identity_reviews: dict[str, str] = field(default_factory=dict)  # their reasons, by sender
     group: list[str] = field(default_factory=list)  # the other members
     filed: dict[str, str] = field(default_factory=dict)  # digests of what is in submitted/
     revision: int = 0  # the write to the gradebook that last changed their entry
@@ -124,9 +124,7 @@ class Records:
 
     def keep(self, assignment: str, student: str, attempt_id: str, content: bytes) -> None:
         if not (self.folder(assignment, student) / RECORD).exists():
-            self.save(
-                assignment, student
-            )  # or a kill would leave a file that seems to have lost it
+            self.save(assignment, student)  # or after a kill the file would seem to have lost it
         stored.write(self.notebook(assignment, student, attempt_id), content)
 
     def save(self, assignment: str, student: str) -> None:

@@ -95,7 +95,7 @@ def release(
 
 
 def why_solutions_wait(record: ClassRecord, name: str) -> str:
-    """They wait for the last student's due date, also if that was extended since their release."""
+    """Say which due date or extension the solutions wait for, or nothing if all have passed."""
     records, for_all = record.records, record.records.of_assignment(name).due_date
     if for_all is None:
         return "wait for a due date, which `class due` sets"

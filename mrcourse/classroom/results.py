@@ -14,7 +14,7 @@ from mrcourse.grading.review import Review
 
 
 @dataclass
-class Result:
+class StoredGrade:
     source: str  # digest of the assignment
     grader: str  # digest of the code and the settings that graded it
     scores: dict[str, float] = field(default_factory=dict)  # tests, and written answers left blank
@@ -25,7 +25,7 @@ class Result:
     problem: str = ""  # why there are no scores
 
 
-def load_result(course: Course, assignment: str, attempt_id: str) -> Result | None:
+def load_result(course: Course, assignment: str, attempt_id: str) -> StoredGrade | None:
     return stored.load_cached(_file(course, assignment, attempt_id), _result)
 
 
@@ -36,18 +36,18 @@ def load_cells(course: Course, assignment: str, attempt_id: str) -> list[Noteboo
 
 
 def save_result(
-    course: Course, assignment: str, attempt_id: str, result: Result, cells: list[NotebookNode]
+    course: Course, assignment: str, attempt_id: str, result: StoredGrade, cells: list[NotebookNode]
 ) -> None:
     stored.save(_file(course, assignment, attempt_id), {"result": result, "cells": cells})
 
 
 def _file(course: Course, assignment: str, attempt_id: str) -> Path:
-    """Students who hand in the very same file, as a group does, share one result."""
+    """Name a result's file, which students with the very same notebook share."""
     return course.private / "graded" / assignment / f"{attempt_id}.json"
 
 
-def _result(values: dict[str, Any]) -> Result:
-    result = Result(**values["result"])
+def _result(values: dict[str, Any]) -> StoredGrade:
+    result = StoredGrade(**values["result"])
     result.findings = {
         test: Finding(**parts) for test, parts in values["result"]["findings"].items()
     }

@@ -40,14 +40,16 @@ def key_of(review: Review, attempt_id: str) -> str:
 
 def about_arrival(counted: Candidate, record: StudentRecord) -> Iterator[Review]:
     arrivals = counted.attempt.arrivals
-    doubts = [record.doubts.get(arrival.sender.key, "") for arrival in arrivals]
-    if all(doubts):  # or else the same file has also come from somebody certain
-        yield from (Review("identity", doubt) for doubt in dict.fromkeys(doubts))
+    reasons = [record.identity_reviews.get(arrival.sender.key, "") for arrival in arrivals]
+    if all(reasons):  # or else the same file has also come from somebody certain
+        yield from (Review("identity", reason) for reason in dict.fromkeys(reasons))
     if counted.follows_solutions:
         yield Review("solutions", f"it {after_solutions(counted)}", "solutions")
     if counted.attempt.is_draft:
         yield Review("download", "Moodle lists it as a draft, not as submitted")
-    yield from (Review("download", doubt) for arrival in arrivals for doubt in arrival.doubts)
+    yield from (
+        Review("download", reason) for arrival in arrivals for reason in arrival.review_reasons
+    )
 
 
 def about_time(
@@ -98,14 +100,14 @@ def _why_unclear(counted: Candidate, deadlines: Deadlines) -> str:
 
 
 def _is_late_by_another_worksheet(counted: Candidate, due: datetime, deadlines: Deadlines) -> bool:
-    """It was handed in twice, or an old worksheet was given with a new download."""
+    """Tell whether a later time is late: it came twice, or with a worksheet of another day."""
     times = counted.attempt.times(deadlines)
     is_moodles = any(arrival.sender.system == "moodle" for arrival in counted.attempt.arrivals)
     return is_moodles and len(set(times)) > 1 and times[-1] > due
 
 
 def _should_have_time(counted: Candidate, record: StudentRecord) -> bool:
-    """Canvas says only whether work is late. As in nbgrader, a folder with no time is on time."""
+    """Tell whether a missing time is odd. It is not on Canvas, or for a plain folder."""
     arrivals = counted.attempt.arrivals
     if any(arrival.late is False for arrival in arrivals):
         return False

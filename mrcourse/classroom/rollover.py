@@ -13,7 +13,7 @@ _LITTER = shutil.ignore_patterns("__pycache__", ".ipynb_checkpoints")
 
 
 def copy_material(old: Course, root: Path) -> None:
-    """`root` is a new class, with a seed of its own. Plugins lie beside the settings."""
+    """Copy the settings, the plugins beside them, the sources and the lessons into a new class."""
     for file in old.root.glob("*.py"):
         shutil.copy(file, root)
     new = Course.open(root)

@@ -13,7 +13,7 @@ from mrcourse.errors import BadInput
 
 
 def read_roster(sheet: Sheet, sender_names: Collection[str] = ()) -> list[RosterEntry]:
-    """The names in the download, if there is one, help with a worksheet in another language."""
+    """Read any kind of roster. The senders' names help with a worksheet in another language."""
     path = sheet.path
     entries = (
         moodle_worksheet.read_roster(sheet, sender_names)
@@ -104,7 +104,7 @@ class _Known:
         return None if may_be_known and self._is_namesake(entry) else person.id
 
     def _refuse_clash(self, known: Person, listed: Person) -> None:
-        """A changed name is taken, but not one that another student has."""
+        """Refuse to change a student's name to one that another student has."""
         if known.name and listed.name and not known.spellings & listed.spellings:
             has_it = any(listed.spellings & person.spellings for person in self._people.values())
             if has_it:
@@ -120,7 +120,7 @@ class _Known:
         return any(self._may_be(s, unaddressed) and self._others[s].is_enrolled for s in named)
 
     def _may_be(self, student: str, entry: RosterEntry) -> bool:
-        """A name alone is enough only if no id of the same kind says otherwise."""
+        """Tell whether a namesake may be this student: not if an id of the same kind differs."""
         one, other = self._others.get(student), entry.person
         if one is None:
             return False

@@ -102,7 +102,9 @@ def _arrivals_after(
     arrivals = [Arrival(Sender(BY_HAND, student), BY_HAND, batch=BY_HAND)]
     if before:
         step = 1 + max(arrival.step for arrival in before.arrivals)
-        arrivals = [replace(a, source=BY_HAND, step=step, doubts=()) for a in before.arrivals]
+        arrivals = [
+            replace(a, source=BY_HAND, step=step, review_reasons=()) for a in before.arrivals
+        ]
     if is_newly_timed:
         time = in_utc_by_default(files[TIMESTAMP].text())
         secret = files[SECRET].text() if SECRET in files else ""
@@ -122,7 +124,7 @@ def _keep_with_student(
 
 
 def _take_time(record: StudentRecord, attempt: Attempt, arrival: Arrival) -> None:
-    """A new time beside the same work is the instructor's, unless the exchange has brought it."""
+    """Take a new time beside the same work as the instructor's, unless the exchange brought it."""
     known = {a.secret for attempt in record.attempts.values() for a in attempt.arrivals}
     if arrival.secret and arrival.secret not in known:
         record.add(attempt.id, arrival)

@@ -34,7 +34,7 @@ class Delivery:
 
 class Exchange:
     def __init__(self, folder: Path, workspace: Path) -> None:
-        """`folder` is the class's own, within the exchange."""
+        """Take the class's own folder within the exchange, and the student's workspace."""
         self.folder, self.workspace = folder, workspace
 
     def delivery(self, name: str) -> Delivery:

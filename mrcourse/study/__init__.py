@@ -56,5 +56,5 @@ def practice_checks(**parameters: Any) -> Any:
 
 
 def being_graded() -> bool:
-    """A call that was left in a cell must neither cost points nor put a hint in the feedback."""
+    """Tell whether a grader runs this, where a hint must neither cost points nor be printed."""
     return paths.GRADING_VARIABLE in os.environ or "NBGRADER_EXECUTION" in os.environ

@@ -57,7 +57,7 @@ def advise(
 
 
 def _interrupted(error: BaseException, names: dict[str, object]) -> str:
-    """The whole traceback would show the checker's code, and bury the learner's own line."""
+    """Name the learner's own line, which a traceback would bury under the checker's."""
     frames = traceback.extract_tb(error.__traceback__)
     files = {getattr(getattr(v, "__code__", None), "co_filename", "") for v in names.values()}
     own = [f for f in frames if f.name in names and f.filename in files]
@@ -107,7 +107,7 @@ def _unwritten(trace: str) -> str | None:
 
 
 def _changed_worker(trace: str, root: Path) -> str | None:
-    """A pool whose processes cannot import a worker hangs, so its traceback never names one."""
+    """Name a changed worker in the traceback, or any if a pool hung, as it does on a broken one."""
     changed = changed_workers(root) if is_workspace(root) else []
     is_hung = trace.endswith("KeyboardInterrupt\n")
     return next(

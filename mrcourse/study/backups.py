@@ -23,7 +23,7 @@ def newest_copy(root: Path, path: Path) -> tuple[Path, str] | None:
 
 
 def renamed_to(path: Path) -> Path | None:
-    """If an assignment's file is gone, look in its folder for another that has answer cells."""
+    """Find another notebook with answer cells in an assignment's folder, if its own is gone."""
     if path.exists() or path.parent.name != path.stem:
         return None
     others = filter(_is_whole, path.parent.glob("*.ipynb"))

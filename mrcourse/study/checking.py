@@ -31,7 +31,7 @@ class Work:
 
 
 def locate(names: list[str], workspace: Path | None) -> list[Path]:
-    """Each name is a file, an assignment or a practice problem. No name means every assignment."""
+    """Find each file, assignment or practice problem. No name means every assignment."""
     found, assignments = [], [source.stem for source in paths.exercise_sources()]
     if not (names or assignments):
         raise BadInput("Your handout has no assignment yet, so there is nothing to check.")

@@ -39,7 +39,7 @@ def _after_cell(result: Any) -> None:
 def _show_error(
     shell: Any, kind: type, error: Any, trace: TracebackType, tb_offset: int | None = None
 ) -> None:
-    """The cell still fails with its own error, so Run All stops and nbgrader gives no points."""
+    """Show advice. The cell still fails, so Run All stops and nbgrader gives no points."""
     from mrcourse.study.advice import advise  # slow to import, and most kernels never need it
 
     code = shell.history_manager.input_hist_raw[-1].strip()

@@ -17,6 +17,7 @@ from mrcourse.notebook_files import (
     model_answers,
     read_notebook,
     task_of,
+    with_titles,
 )
 
 WIDTH = 92
@@ -69,8 +70,11 @@ class Guide:
             return task
         return f"Task {list(self.tasks).index(task) + 1} ({task}): {self.tasks[task]['title']}"
 
+    def with_titles(self, sentence: str) -> str:
+        return with_titles(sentence, {name: task.title for name, task in self.outline.items()})
+
     def hint(self, task: str, level: int, command: str) -> str:
-        """`command` spells how to ask again, with gaps for the assignment, task and level."""
+        """Return a hint. `command` asks for the next, with gaps for assignment, task and level."""
         task = self.named(task)
         hints = self.hints(task)
         if not hints:

@@ -10,7 +10,7 @@ PRACTICE = "practice"  # the folder of a workspace's practice problems
 
 
 def is_workspace(folder: Path) -> bool:
-    """Copying a workspace often leaves its hidden record behind, so its folders count too."""
+    """Tell a workspace by its record or its folders, since a copy often lacks the hidden record."""
     has_layout = (folder / "notebooks" / "exercises").is_dir() and (folder / "workers").is_dir()
     return WorkspaceRecord.exists(folder) or (has_layout and not (folder / "mrcourse").exists())
 

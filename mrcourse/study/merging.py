@@ -60,7 +60,7 @@ def interleaved(first: list[Key], second: list[Key]) -> list[Key]:
 
 
 def _blocks(cells: list[NotebookNode], known: Versions) -> Blocks:
-    """A second copy of a cell is an added one. A cell that lost its id is known by its text."""
+    """Group cells under the course's, known by id or by text. A second copy counts as added."""
     present = {name for cell in cells for name in (key_of(cell), cell.get("id"))}
     by_text = {version: key for key, version in known.items() if key not in present}
     blocks: Blocks = {TOP: []}
@@ -95,7 +95,7 @@ def _merged(
 
 
 def _with_our_marks(theirs: NotebookNode, ours: NotebookNode) -> NotebookNode:
-    """Points may have changed, or an editor may have dropped the marks that grading goes by."""
+    """Give their cell our metadata, since points may change, and an editor may drop the marks."""
     cell = copy.deepcopy(theirs)
     cell.metadata.update(ours.metadata)
     return cell

@@ -7,7 +7,7 @@ from mrcourse import paths
 from mrcourse.practice.topics import BY_LESSON, TOPICS
 from mrcourse.study import practice_results, progress, scores
 from mrcourse.study.location import route
-from mrcourse.study.practice_results import Result
+from mrcourse.study.practice_results import PracticeResult
 
 Reasons = dict[str, str]  # by topic
 
@@ -23,8 +23,8 @@ def choose(root: Path, turn: int) -> tuple[str, str]:
     return list(reasons.items())[turn % len(reasons)]
 
 
-def _failed_tasks(root: Path, results: list[Result]) -> Reasons:
-    """A failure counts until it is mended, or a problem on its topic is solved afterwards."""
+def _failed_tasks(root: Path, results: list[PracticeResult]) -> Reasons:
+    """Find the topics of failed tasks that no solved problem has followed."""
     solved_at = {result.topic: result.time for result in results if result.is_solved}
     reasons = {}
     for source in paths.exercise_sources():
@@ -35,7 +35,7 @@ def _failed_tasks(root: Path, results: list[Result]) -> Reasons:
     return reasons
 
 
-def _failed_practice(results: list[Result]) -> Reasons:
+def _failed_practice(results: list[PracticeResult]) -> Reasons:
     latest = {r.topic: r for r in results if r.topic in TOPICS and (r.is_solved or r.is_wrong)}
     return {
         topic: f"your last problem on it, {result.name}, still fails a test"
@@ -44,7 +44,7 @@ def _failed_practice(results: list[Result]) -> Reasons:
     }
 
 
-def _not_tried(reached: dict[str, int], results: list[Result]) -> Reasons:
+def _not_tried(reached: dict[str, int], results: list[PracticeResult]) -> Reasons:
     tried = {result.topic for result in results}
     return {
         topic: f"it goes with lesson {lesson:02}, and you have not tried it yet"
@@ -53,7 +53,7 @@ def _not_tried(reached: dict[str, int], results: list[Result]) -> Reasons:
     }
 
 
-def _least_practised(reached: dict[str, int], results: list[Result]) -> Reasons:
+def _least_practised(reached: dict[str, int], results: list[PracticeResult]) -> Reasons:
     solved = Counter(result.topic for result in results if result.is_solved)
     fewest = min(solved[topic] for topic in reached)
     reason = "you have tried every topic of your lessons so far, and solved the fewest on this one"

@@ -11,7 +11,7 @@ from mrcourse.finding import Finding
 
 
 @dataclass(frozen=True)
-class Result:
+class PracticeResult:
     name: str
     topic: str
     tests: dict[str, bool | None]  # None for a test that has not judged an answer yet
@@ -27,36 +27,38 @@ class Result:
 
 
 def is_unwritten(finding: Finding) -> bool:
-    """A test that met a blank has found no mistake."""
+    """Tell whether a test met a blank, and so found no mistake."""
     return "is not written yet" in finding.headline
 
 
 def remember(root: Path, name: str, topic: str, tests: dict[str, bool | None]) -> None:
-    """A test that is given as None keeps its earlier verdict."""
+    """Store the verdicts. A test that is given as None keeps its earlier one."""
     if all(passed is None for passed in tests.values()):
         return
     file = _folder(root) / f"{name}.json"
     earlier = result.tests if (result := _read(file)) else {}
     tests = {test: earlier.get(test) if now is None else now for test, now in tests.items()}
-    paths.write_file(file, json.dumps(asdict(Result(name, topic, tests, time.time()))).encode())
+    paths.write_file(
+        file, json.dumps(asdict(PracticeResult(name, topic, tests, time.time()))).encode()
+    )
 
 
-def results(root: Path) -> list[Result]:
+def results(root: Path) -> list[PracticeResult]:
     """List them from the oldest to the newest."""
     found = filter(None, map(_read, _folder(root).glob("*.json")))
     return sorted(found, key=lambda result: result.time)
 
 
-def summary(found: list[Result]) -> str:
+def summary(found: list[PracticeResult]) -> str:
     solved, wrong = sum(r.is_solved for r in found), sum(r.is_wrong for r in found)
     return f"{solved} solved" + (f", {wrong} failing" if wrong else "")
 
 
-def _read(file: Path) -> Result | None:
+def _read(file: Path) -> PracticeResult | None:
     with suppress(OSError, ValueError):  # the next check simply writes it again
         match json.loads(file.read_bytes()):
             case {"topic": str(topic), "tests": dict(tests), "time": float(when)}:
-                return Result(file.stem, topic, tests, when)
+                return PracticeResult(file.stem, topic, tests, when)
     return None
 
 

@@ -71,7 +71,7 @@ def _note(account: str, cut_off: str, rebuilt: NotebookNode) -> NotebookNode:
 
 
 def _by_key(cells: Iterable[NotebookNode]) -> Cells:
-    """A pasted copy of an answer has the same key as the first, so they are numbered."""
+    """Key the cells, with a number for each pasted copy of one."""
     copies: dict[str, Iterator[int]] = defaultdict(itertools.count)
     return {(key_of(cell), next(copies[key_of(cell)])): cell for cell in cells}
 

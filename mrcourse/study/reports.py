@@ -26,7 +26,7 @@ def score_report(guide: Guide, grade: Grade, explained: Container[str] = ()) -> 
             lines.append(textwrap.indent(first_failure(part.failures), "    ") + "\n")
         elif task in explained and guide.explains(task):
             lines.append(textwrap.indent(guide.explanation(task), "    ") + "\n")
-    lines += [f"Note: {reason}." for reason in grade.review_reasons]
+    lines += [f"Note: {guide.with_titles(reason)}." for reason in grade.review_reasons]
     lines.append(f"{grade.assignment}: {grade.score:g} of {grade.max_score:g} automatic points.")
     return "\n".join(lines) + "\n"
 

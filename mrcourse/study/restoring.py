@@ -22,7 +22,7 @@ _OURS = (paths.NOTEBOOKS, paths.WORKERS)
 
 
 def reset(root: Path, wanted: str, task: str | None = None) -> str:
-    """Returns what was done, in words. A damaged notebook is recovered, and not blanked."""
+    """Restore a file or a task, and say what was done. A damaged notebook is recovered instead."""
     record, files = WorkspaceRecord.load(root), dict(student_files())
     name = _file_called(wanted, list(files))
     path, latest = root / name, files[name]
@@ -56,7 +56,7 @@ def mend(root: Path, wanted: str) -> str:
 
 
 def refuse_namesake(root: Path, wanted: str) -> None:
-    """Whoever names a file outside the workspace, or stands beside one, may well mean that."""
+    """Refuse a name that may mean a file nearby, outside the workspace."""
     stem = Path(wanted).stem
     near = [wanted, f"{stem}.ipynb", f"{stem}/{stem}.ipynb", f"exercises/{stem}/{stem}.ipynb"]
     for path in (Path(name).resolve() for name in [*near, *(f"notebooks/{name}" for name in near)]):

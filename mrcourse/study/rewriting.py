@@ -23,7 +23,7 @@ def keep(root: Path, file: Path, content: bytes) -> Path:
 
 
 def rewrite(root: Path, path: Path, merged: NotebookNode) -> Path:
-    """Returns the copy. Jupyter shows outputs in full only in a file that it has signed."""
+    """Replace a notebook, and return the old one's copy. Jupyter goes on trusting its outputs."""
     kept = keep_copy(root, path)
     paths.write_file(path, file_bytes(merged))
     notary = NotebookNotary()

@@ -73,6 +73,11 @@ def in_gradebook(course, *students, cell=CELL):
         return [book.find_grade(cell, NAME, NAME, student).manual_score for student in students]
 
 
+def conflicts_in_report(course):
+    page = (course.root / "report.html").read_text(encoding="utf-8")
+    return re.findall(r'conflict">.*>(\w+)</a></strong>, Task 5\. .*: (.*)\.</p>', page)
+
+
 def record_of(course):
     return {file: file.read_bytes() for file in course.root.glob("attempts/**/*.json")}
 
@@ -137,8 +142,14 @@ def test_markers_who_differ_leave_no_mark_in_either_order(class_of, step):
         report = imported(course, file)
     assert in_gradebook(course, "ada", "ben", "cy") == [None, 2, None]
     assert "ada, written-answer: one gave 1, two gave 0" in report.conflicts[0]
+    assert conflicts_in_report(course) == [
+        ("ada", "one gave 1, two gave 0"),
+        ("cy", "one gave 3, two gave 2"),
+    ]
     assert len(imported(course, *files, prefer="two", student="ada").conflicts) == 1
     mark(course, "cy", 2.5)
+    refresh(course, print)
+    assert conflicts_in_report(course) == []
     assert not imported(course, *files).conflicts
     assert in_gradebook(course, "ada", "ben", "cy") == [0, 2, 2.5]
 

@@ -108,7 +108,7 @@ def test_each_answer_keeps_its_own_marks(new_class):
     assert scores(course, "ada") == ("graded", "12", "1")
     on_day(course, 3, "reworded")
     assert scores(course, "ada") == ("review", "12", "1")
-    assert "changed after it was marked by hand: written" in exported(course)["ada"]["note"]
+    assert "changed after it was marked by hand: Task 5." in exported(course)["ada"]["note"]
     mark(course, "ada", 3, "Second")
     assert scores(course, "ada") == ("graded", "12", "3")
     decide(course, "accept", "ada", attempt=2)

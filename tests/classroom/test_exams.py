@@ -163,7 +163,9 @@ def test_each_is_graded_by_their_own_paper_and_anothers_is_flagged(new_class, mo
     assert "the paper of ada" not in feedback(course, "ben", EXAM)
     wanted = Papers.load(course, EXAM).given["di"].texts["q1-prompt"].split("**")[1]
     assert wanted in feedback(course, "di", EXAM)
+    shutil.rmtree(course.private / "papers")
     assert "0 to grade" in grade_all(course)[0]
+    assert not (course.private / "papers").exists()
 
     with opened(course, print) as record:
         exams.grade_by_paper_of(record, EXAM, "ben", "ada")

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 import pytest
 from nbformat import v4
 
-from mrcourse.notebook_files import is_answer
+from mrcourse.notebook_files import is_answer, with_titles
 from tests.helpers.classes import (
     NAME,
     TENTH_A_DAY,
@@ -117,7 +117,7 @@ def test_the_report_names_who_made_a_mistake_and_counts_blanks_apart(course):
     exported(course)
     mistakes = [text_of(m) for m in re.findall(r'(?s)"mistake">(.*?)</details>', report(course))]
     assert mistakes
-    assert all(m.startswith("2 in index_reduce") and m.endswith(f"{ODD} , weak") for m in mistakes)
+    assert all(m.startswith("2 in Task 2. One") and m.endswith(f"{ODD} , weak") for m in mistakes)
     tasks = [text_of(task) for task in re.findall(r'(?s)"task">(.*?)</details>', report(course))]
     assert tasks[0].startswith("50% Task 2. One entry of the index (1 did not write it)")
     assert tasks[-1].startswith("100% Task 5. In your own words")
@@ -145,3 +145,16 @@ def test_the_export_the_report_and_the_feedback_agree_after_every_change(course)
                 or line.startswith(f"{student} {row['status']},")
             ]
             assert line.endswith(f"{row['note']} {row['auto_score']} {row['manual_score']}".strip())
+
+
+@pytest.mark.parametrize(
+    ("ids", "shown"),
+    [
+        ("sum-answer", '"Task 1. Add" (answer)'),
+        ("sum-test-a, sum-test-b, max-test", '"Task 1. Add" (test-a, test-b), max-test'),
+        ("my-sum-answer, sum-final.ipynb, other-test", None),
+    ],
+)
+def test_a_review_calls_cells_by_their_tasks_title(ids, shown):
+    titles = {"sum": "Task 1. Add", "max": "max"}  # the second has no heading
+    assert with_titles(f"timed out: {ids}", titles) == f"timed out: {shown or ids}"

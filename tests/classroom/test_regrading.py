@@ -1,6 +1,8 @@
 """Nothing is lost, and nothing old is passed on."""
 
+import io
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -8,17 +10,22 @@ import sys
 import nbformat
 import pytest
 
+from mrcourse.classroom.class_record import refresh
+from mrcourse.classroom.returning.grades import Request, write_totals
 from mrcourse.notebook_files import read_notebook
 from mrcourse.study.guides import source_of
 from tests.helpers.classes import (
     FULL,
     HAS_SANDBOX,
     NAME,
+    TENTH_A_DAY,
     as_bytes,
+    due,
     exported,
     feedback,
     grade_all,
     hand_in,
+    mark,
     notebook,
     small_class,
 )
@@ -127,18 +134,30 @@ def test_killing_class_grade_again_and_again_gives_the_same_gradebook(tmp_path):
         ]
 
 
+def add_task_cell(course, points):
+    marks = {"grade_id": "essay", "task": True, "points": points, "schema_version": 3}
+    marks |= {"grade": False, "solution": False, "locked": True}
+    source = read_notebook(source_of(NAME))
+    source.cells.append(nbformat.v4.new_markdown_cell("Discuss.", metadata={"nbgrader": marks}))
+    nbformat.write(source, course.source(NAME))
+
+
+def test_a_total_has_the_marks_so_far_and_is_the_same_everywhere(tmp_path):
+    course = small_class(tmp_path / "class", TENTH_A_DAY)
+    add_task_cell(course, 5)
+    hand_in(course, "ada", notebook())
+    hand_in(course, "ada", b"2030-01-02 10:00", "timestamp.txt")
+    due(course, "2030-01-01")
+    grade_all(course)
+    mark(course, "ada", 3)
+    out = io.StringIO()
+    write_totals(refresh(course, print), Request("canvas", NAME, unmarked="zero"), out, print)
+    assert out.getvalue().endswith(",13\n")  # 12 and 3, less a tenth of 20
+    assert re.search(r"Total so far</td>\s*<td[^>]*>13 of 20", feedback(course, "ada"))
+
+
 def test_a_task_cell_is_flagged_when_its_answer_changes_or_its_points_drop(tmp_path):
     course = small_class(tmp_path / "class")
-    marks = {"grade_id": "essay", "task": True, "points": 4, "schema_version": 3}
-    marks |= {"grade": False, "solution": False, "locked": True}
-
-    def set_task(points):
-        source = read_notebook(source_of(NAME))
-        task = nbformat.v4.new_markdown_cell(
-            "Discuss.", metadata={"nbgrader": marks | {"points": points}}
-        )
-        source.cells.append(task)
-        nbformat.write(source, course.source(NAME))
 
     def answer(text):
         submission = notebook(blank=True)
@@ -146,13 +165,13 @@ def test_a_task_cell_is_flagged_when_its_answer_changes_or_its_points_drop(tmp_p
         hand_in(course, "ada", submission)
         grade_all(course)
 
-    set_task(4)
+    add_task_cell(course, 4)
     answer("First thoughts")
     with course.gradebook() as book:
         book.find_grade("essay", NAME, NAME, "ada").manual_score = 3
         book.db.commit()
     assert ada(course) == ("graded", "0", "3")
-    set_task(2)
+    add_task_cell(course, 2)
     grade_all(course)
     assert "above its maximum" in exported(course)["ada"]["note"]
     answer("Second thoughts")

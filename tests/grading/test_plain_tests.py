@@ -2,7 +2,7 @@
 
 import pytest
 
-from mrcourse.classroom.proving import try_solution
+from mrcourse.classroom.validation import try_solution
 from mrcourse.grading import bank
 from tests.helpers.assignments import graded, write_assignment
 

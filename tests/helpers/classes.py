@@ -104,7 +104,6 @@ def grade_all(course):
     settings = GradeSubmission(config=course.config, sandbox=HAS_SANDBOX)
     with settings.grader(course) as grader:
         grade_class(course, grader, 2, said.append)
-    refresh(course, said.append)
     return said
 
 

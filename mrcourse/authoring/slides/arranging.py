@@ -72,7 +72,7 @@ class Arranger:
             self.deck.add(folded_parts(folded), [note(folded)], ANY_WORDS)
 
     def _part_lead(self, prose: list[Block]) -> tuple[list[Block], list[Block]]:
-        """The last paragraph introduces the code or the question that follows it."""
+        """Split off the last paragraph, if it introduces the code or the question that follows."""
         if not prose or not self._next_is("cell", "question"):
             return prose, []
         *others, last = prose

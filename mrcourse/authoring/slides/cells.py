@@ -20,7 +20,7 @@ def shown_code(cell: Block) -> list[Part]:
 
 
 def only_displays(cell: Block) -> bool:
-    """Is this one call that draws a figure, or that prints a function's source?"""
+    """Tell whether this is one call that draws a figure, or that prints a function's source."""
     work = [s for s in _statements(cell.source) if not isinstance(s, ast.Import | ast.ImportFrom)]
     kinds = {part.kind for part in cell.outputs}
     is_one_call = len(work) == 1 and isinstance(work[0], ast.Expr)

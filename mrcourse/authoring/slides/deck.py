@@ -36,7 +36,7 @@ class Deck:
         self.slides.append(Slide(self.title, kind, parts or []))
 
     def add(self, parts: list[Part], notes: list[str], most_words: int = MOST_WORDS) -> None:
-        """The notes go with the first part."""
+        """Add parts, on as many slides as they need. The notes go with the first."""
         for part in parts:
             if self.last.parts and not fits([*self.last.parts, part], most_words):
                 kind = "plain" if self.last.kind == "cover" else self.last.kind
@@ -47,7 +47,7 @@ class Deck:
         self.last.notes += notes
 
     def finished(self) -> list[Slide]:
-        """A slide with nothing to show hands its notes to the one before it."""
+        """Return the slides. One with nothing to show hands its notes to the one before it."""
         kept = self.slides[:1]
         for slide in self.slides[1:]:
             if slide.parts or slide.kind == "cover":

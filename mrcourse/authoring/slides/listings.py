@@ -40,7 +40,7 @@ def _listing(kind: str, marked_up: str) -> list[Part]:
 
 
 def _rows(length: int, columns: int) -> float:
-    """An empty line is half as high, and a long one wraps at 4:3."""
+    """Count the rows that a line takes: half if it is empty, and more if it wraps at 4:3."""
     return math.ceil(length / columns) or 0.5
 
 

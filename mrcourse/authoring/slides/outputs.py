@@ -48,7 +48,7 @@ def _shown(output: NotebookNode) -> Iterator[Part]:
 
 
 def _trimmed(content: bytes, alt: str) -> Part:
-    """Without its white margins, a figure can be shown larger."""
+    """Cut off a figure's white margins, so that it can be shown larger."""
     drawn = Image.open(io.BytesIO(content)).convert("RGBA")
     picture = Image.alpha_composite(Image.new("RGBA", drawn.size, "white"), drawn).convert("RGB")
     picture = picture.crop(ImageChops.invert(picture).getbbox())
@@ -62,6 +62,6 @@ def _image(kind: str, encoded: str, alt: str) -> str:
 
 
 def figure_part(image: str, shape: float = 0.75) -> Part:
-    """`shape` is the height over the width."""
+    """Frame an image. `shape` is the height over the width."""
     framed = f'<figure style="--shape: {shape:.3f}">{image}</figure>'
     return Part("figure", framed, min(FIGURE_WIDTH * shape, FIGURE_HEIGHT))

@@ -30,12 +30,7 @@ def make_page(lesson: Path) -> Page:
     markup = Markup(lesson.parent)
     try:
         blocks = list(read_blocks(read_lesson(lesson), markup))
-    except (
-        AttributeError,
-        ValueError,
-        SyntaxError,
-        OSError,
-    ) as error:  # Pillow raises the last two
+    except (AttributeError, ValueError, SyntaxError, OSError) as error:  # the last two are Pillow's
         raise BadInput(f"{lesson} has a damaged output ({error}). {RUN_IT}") from error
     slides = arrange(lesson.stem, blocks)
     html = _TEMPLATES.get_template("slides.html").render(slides=slides, mark=MARK)
@@ -43,7 +38,7 @@ def make_page(lesson: Path) -> Page:
 
 
 def target_for(lesson: Path, folder: Path) -> Path:
-    """Our own earlier slides may be replaced, and nothing else."""
+    """Name a lesson's file of slides, and refuse to replace one that is not ours."""
     if folder.is_file():
         raise BadInput(f"{folder} is a file. Give --out a folder.")
     target = folder / f"{lesson.stem}.html"

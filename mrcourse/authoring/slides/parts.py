@@ -57,7 +57,7 @@ def pieces(items: list[str], make: Callable[[list[str]], Part], most: float) -> 
 
 
 def table_parts(html: str) -> list[Part]:
-    """A long table is cut between rows, and every piece has the head."""
+    """Cut a long table between rows, and give every piece the head."""
     head, opening, body = html.partition("<tbody>")
     body, closing, tail = body.partition("</tbody>")
 

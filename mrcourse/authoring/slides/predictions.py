@@ -37,7 +37,7 @@ def add_prediction(
 def _ask(
     deck: Deck, lead: list[Block], asked: list[Part], code: list[Part], needed: list[str]
 ) -> None:
-    """The question shares its slide with its code, then its lead, then earlier definitions."""
+    """Add the question, with its code, its lead and earlier definitions, as far as they fit."""
     before, notes = _in_full(lead), [note(block) for block in lead]
     fitting = next((n for n in range(len(code)) if fits(asked + code[n:], ANY_WORDS)), len(code))
     if fitting or not fits(before + asked + code, ANY_WORDS):
@@ -52,7 +52,7 @@ def _ask(
 
 
 def _as_many_as_fit(needed: list[str], beside: list[Part]) -> list[Part]:
-    """The latest definitions are the likeliest to matter."""
+    """Keep the latest definitions that fit, since those are the likeliest to matter."""
     choices = (code_parts("\n\n".join(needed[n:]), "earlier") for n in range(len(needed)))
     return next((recall for recall in choices if fits(recall + beside, ANY_WORDS)), [])
 

@@ -37,7 +37,7 @@ def sentences(paragraph: str) -> list[str]:
 
 
 def _is_closed(text: str) -> bool:
-    """A full stop inside code, emphasis, quotes or brackets ends no sentence."""
+    """Tell whether all code, emphasis, quotes and brackets have ended, as at a sentence's end."""
     text = re.sub(r"`[^`]*`| \* ", "", text)
     is_paired = all(text.count(mark) % 2 == 0 for mark in ("`", "**", "*", '"'))
     return is_paired and all(text.count(a) == text.count(b) for a, b in ("()", "[]"))

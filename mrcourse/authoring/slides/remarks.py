@@ -26,7 +26,7 @@ def looking_back(paragraph: Block, output: Part | None) -> tuple[list[Block], li
 
 
 def _is_about(sentence: str, output: Part) -> bool:
-    """Does it name a number of the output, or a long word of a figure's description?"""
+    """Tell whether it names a number of the output, or a long word of a figure's description."""
     if output.kind == "figure":
         signs, text = NUMBER_OR_WORD, " ".join(re.findall(r'alt="([^"]*)"', output.html))
     else:

@@ -15,10 +15,6 @@ from mrcourse.classroom.class_record import ClassRecord, opened
 from mrcourse.classroom.course import Course, Say
 from mrcourse.classroom.grade_rows import GradeRow
 
-HOW_TO_SETTLE = (
-    "To settle a conflict, mark the answer in Formgrader, or import again with --prefer MARKER or "
-    "--keep-mine. Add --student ID to settle one student's."
-)
 HELD_BACK = {
     "rubric": "its rubric has changed. Share it again, or import with --old-rubric",
     "points": "its points have changed, or it is gone. Share it again, or change it back",
@@ -87,7 +83,7 @@ class Importer:
         self._questions = questions_of(record.assignment(name))
 
     def run(self, files: list[MarksFile]) -> None:
-        on_record.follow_moves(self._record, self._name, self._ledger)
+        on_record.follow_moves(self._record.records, self._name, self._ledger)
         answers = sorted(self._ledger.answers.values(), key=lambda a: (a.student, a.cell))
         students = {answer.student for answer in answers}
         rows = {student: self._record.row(self._name, student) for student in students}
@@ -107,7 +103,7 @@ class Importer:
 
     def _notice(self, answer: SharedAnswer, row: GradeRow) -> None:
         if answer.attempt in on_record.digests(row):
-            answer.notice(on_record.entered(self._record, row, answer.attempt, answer.cell))
+            answer.notice(on_record.entered(self._record.records, row, answer.attempt, answer.cell))
 
     def _take(self, file: MarksFile) -> None:
         students: dict[str, list[str]] = defaultdict(list)
@@ -125,7 +121,7 @@ class Importer:
             )
 
     def _apply(self, answer: SharedAnswer, row: GradeRow) -> None:
-        now = on_record.entered(self._record, row, answer.attempt, answer.cell)
+        now = on_record.entered(self._record.records, row, answer.attempt, answer.cell)
         if now not in answer.expected:  # it was shared again, and that copy has just been marked
             answer.own, answer.expected = now, [now]
         counts = on_record.counts(row, answer.attempt, answer.cell)
@@ -136,7 +132,8 @@ class Importer:
             self._report.conflicts.append(conflict_line(answer))
         new = outcome(answer)
         if new != now and (new.score, now.score) != (None, None):
-            on_record.enter(self._record, row, answer, new)
+            group = [self._record.row(self._name, member) for member in row.group]
+            on_record.enter(self._record.records, [row, *group], answer, new)
             answer.expected = [now, new]
             if not counts:
                 self._report.lines.append(

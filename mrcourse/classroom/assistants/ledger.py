@@ -52,7 +52,7 @@ class SharedAnswer:
 
     @property
     def standing(self) -> dict[str, Mark]:
-        """The marks that have points, and that the instructor has not decided against."""
+        """List the marks that have points, and that the instructor has not decided against."""
         given = sorted(self.marks.items())
         return {name: m for name, m in given if m.points is not None and not m.is_overruled}
 
@@ -62,7 +62,7 @@ class SharedAnswer:
 
     @property
     def is_struck_out(self) -> bool:
-        """Has the instructor taken its mark away, and given none?"""
+        """Tell whether the instructor has taken its mark away, and given none."""
         was_marked = any(mark.is_overruled for mark in self.marks.values())
         return was_marked and not self.standing and self.own.score is None
 

@@ -19,7 +19,7 @@ class Names:
     """Hides everybody's full name and address, and whatever else the authors are known by."""
 
     def __init__(self, people: dict[str, Person], row: GradeRow, outline: NotebookNode) -> None:
-        """`outline` is the whole class's, since a student's exam paper has their name."""
+        """Gather the names. `outline` is the class's, since an exam paper has its student's."""
         authors = [people[student] for student in (row.student, *row.group) if student in people]
         course_text = " ".join(cell.source for cell in outline.cells).casefold()
         # Hiding `max` for a student called Max would spoil the answer, and give the name away.

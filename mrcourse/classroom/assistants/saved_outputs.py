@@ -28,7 +28,7 @@ def saved_outputs(notebook: Path) -> dict[str, Saved]:
 
 
 def _saved(outputs: list[Any]) -> Saved:
-    """Errors and warnings are left out, since they name the student's folders."""
+    """Keep text and pictures, but no errors or warnings, which name the student's folders."""
     texts, pictures = [], []
     for output in outputs:
         data = output.get("data", {})

@@ -5,6 +5,10 @@ from dataclasses import dataclass
 from mrcourse.classroom.assistants.ledger import Entered, Mark, SharedAnswer
 from mrcourse.classroom.export import as_points
 
+HOW_TO_SETTLE = (
+    "To settle a conflict, mark the answer in Formgrader, or run `class import` again with "
+    "`--prefer MARKER` or `--keep-mine`. Add `--student ID` to settle one student's."
+)
 VERDICTS = {1: "✓ Met", 0.5: "½ Half met", 0: "✗ Not met"}
 
 
@@ -20,7 +24,7 @@ class Decisions:
 
 def settle(answer: SharedAnswer, decisions: Decisions) -> str:
     """End a conflict if the instructor has said how, and say what was done."""
-    before = f"Settled: {_who_gave_what(answer)}"
+    before = f"Settled: {answer.student}, {answer.cell}: {who_gave_what(answer)}"
     if decisions.prefer in answer.standing:
         answer.overrule(but=decisions.prefer)
         dropped = ""
@@ -35,7 +39,7 @@ def settle(answer: SharedAnswer, decisions: Decisions) -> str:
 
 
 def outcome(answer: SharedAnswer) -> Entered:
-    """The instructor's mark stands, and markers who differ leave none, whoever came first."""
+    """Choose the mark: the instructor's, or else the markers' if they agree."""
     marks = list(answer.standing.values())
     if answer.own.score is not None or answer.is_in_conflict or not marks:
         return answer.own
@@ -46,14 +50,14 @@ def outcome(answer: SharedAnswer) -> Entered:
 
 def conflict_line(answer: SharedAnswer) -> str:
     result = "It has no mark" if answer.own.score is None else "The gradebook's mark stands"
-    return f"Conflict: {_who_gave_what(answer)}. {result}."
+    return f"Conflict: {answer.student}, {answer.cell}: {who_gave_what(answer)}. {result}."
 
 
-def _who_gave_what(answer: SharedAnswer) -> str:
+def who_gave_what(answer: SharedAnswer) -> str:
     given = [f"{marker} gave {as_points(mark.points)}" for marker, mark in answer.standing.items()]
     if answer.own.score is not None:
         given.insert(0, f"the gradebook has {as_points(answer.own.score)}")
-    return f"{answer.student}, {answer.cell}: {', '.join(given)}"
+    return ", ".join(given)
 
 
 def _rubric(answer: SharedAnswer, mark: Mark) -> str:

@@ -33,7 +33,7 @@ def share(
     named = list(dict.fromkeys(_enrol(ledger, marker) for marker in markers))
     if double and len(named) < 2:
         raise BadInput("--double needs two markers or more.")
-    on_record.follow_moves(record, name, ledger)
+    on_record.follow_moves(record.records, name, ledger)
     items = _items(record, rows, questions, ledger)
     answers = [item.answer for item in items]
     for marker in leavers:
@@ -97,7 +97,7 @@ def _token(record: ClassRecord, row: GradeRow, question: Question, ledger: Ledge
     """Find the token of a student's answer, or their group's. Make one if it needs a mark."""
     assert row.counted
     attempt, cell = row.counted.attempt.id, question.cell
-    own = now = on_record.entered(record, row, attempt, cell)
+    own = now = on_record.entered(record.records, row, attempt, cell)
     for token, answer in ledger.answers.items():
         is_theirs = answer.cell == cell and answer.student in (row.student, *row.group)
         if is_theirs and on_record.counts(row, answer.attempt, cell):
@@ -116,7 +116,7 @@ def _token(record: ClassRecord, row: GradeRow, question: Question, ledger: Ledge
 
 
 def _is_for(answer: SharedAnswer, marker: str) -> bool:
-    """A marker's earlier marks stay on their page, so that they can correct them."""
+    """Tell whether it goes on this marker's page. What they have marked stays, for correcting."""
     return marker in answer.markers and (answer.own.score is None or answer.is_marked_by(marker))
 
 

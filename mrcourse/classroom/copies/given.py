@@ -28,7 +28,7 @@ class Given:
     words: frozenset[str]
 
     def explains(self, place: Place) -> bool:
-        """A name made of given words is ordinary, and so is a given statement under any names."""
+        """Tell whether a clue is ordinary: a name of given words, or given code under any names."""
         if place.clue.kind == NAME:
             return all(len(w) < 3 or w in self.words for w in words_in(place.clue.words[0]))
         return place.clue in self.clues or place.shape in self.clues

@@ -87,7 +87,7 @@ def _threshold(authors: int) -> float:
 
 
 def _with_model(works: list[Work], model: Work, threshold: float) -> list[Match]:
-    """However many have taken the solution, they do not make it common."""
+    """Match each work with the solution. However many took it, they do not make it common."""
     everyone = [*works, model]
     is_alike = Scores(everyone, [], frozenset()).totals()[-1] >= BITS_FOR_TWO
     takers = [work for number, work in enumerate(works) if is_alike[number]]

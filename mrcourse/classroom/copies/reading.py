@@ -52,7 +52,7 @@ def model_work(assignment: Assignment, for_all: Given) -> Work:
 
 
 def _group_mates(records: Records, name: str, students: list[str]) -> Iterator[tuple[str, str]]:
-    """Moodle can send each member a folder of their own, and then only the roster links them."""
+    """Pair the members of groups, also by the roster, as Moodle can send each their own folder."""
     listings, first_of = records.of_assignment(name).listings, dict[str, str]()
     for student in students:
         yield from ((student, member) for member in records.of(name, student).group)

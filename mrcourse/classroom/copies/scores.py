@@ -34,7 +34,7 @@ class TaskScores:
         counts = Counter(clue for clues in seen for clue in clues)
 
         def chance(clue: Clue) -> float:
-            """The pair itself says nothing about chance, so two are left out."""
+            """Estimate it from the rest of the class: the pair itself says nothing of chance."""
             return chance_of(clue, max(0, counts[clue] - 2), max(0, len(seen) - 2))
 
         self._by_answer = bits_between(self._clues, chance)

@@ -20,7 +20,7 @@ from mrcourse.classroom.gradescope import settings
 from mrcourse.classroom.gradescope.requirements import requirements
 from mrcourse.classroom.gradescope.settings import Settings, Visibility
 from mrcourse.classroom.preprocessor import GradeSubmission
-from mrcourse.classroom.proving import prove
+from mrcourse.classroom.validation import validate
 from mrcourse.engine.java import needs_spark
 from mrcourse.errors import BadInput, CourseError
 from mrcourse.grading.grader import Grader
@@ -37,15 +37,15 @@ def write_autograder(
     source = _gradable_source(course, name, target)
     limits = GradeSubmission(config=course.config).limits()
     with Grader(limits=limits) as grader:
-        proof = prove(grader, source, course.seed())
-    if proof.problems:
-        raise CourseError("\n".join([f"{name} is not ready:", *proof.problems]))
-    if not proof.solution.tests:
+        validation = validate(grader, source, course.seed())
+    if validation.problems:
+        raise CourseError("\n".join([f"{name} is not ready:", *validation.problems]))
+    if not validation.solution.tests:
         raise BadInput(f"{name} has no test, so it needs no autograder.")
     chosen = Settings(
         assignment=name,
         seed=course.seed(),
-        inside=sorted(proof.terms.inside),
+        inside=sorted(validation.terms.inside),
         seconds=SECOND_TRY_PATIENCE * limits.seconds,  # at once, as there is no time for two tries
         memory_gb=limits.memory_gb,
         minutes=minutes,
@@ -84,7 +84,7 @@ def _entry(name: str, permissions: int) -> zipfile.ZipInfo:
 
 
 def _files(course: Course, source: Path, chosen: Settings) -> Iterator[tuple[str, str | bytes]]:
-    """Students' code can read what is under code/, and nothing else of this."""
+    """Yield the zip's files. Students' code can read only those under code/."""
     yield "get_python.py", (HERE / "scripts" / "get_python.py").read_bytes()
     yield "python-version.txt", "{}.{}\n".format(*sys.version_info)
     yield "requirements.txt", requirements(source)

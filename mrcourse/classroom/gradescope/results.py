@@ -13,7 +13,7 @@ from mrcourse.classroom.gradescope.upload import Upload
 from mrcourse.grading.scoring import Grade, Verdict
 from mrcourse.grading.submission import STUB, Cell
 from mrcourse.grading.tasks import tasks_of
-from mrcourse.notebook_files import task_of
+from mrcourse.notebook_files import task_of, with_titles
 
 Results = dict[str, Any]
 REVIEW = "For the instructor to review"
@@ -29,7 +29,7 @@ DIED = "Python is also stopped when it needs more memory than Gradescope gives i
 
 
 def unfinished() -> Results:
-    """What stands if the autograder itself fails."""
+    """Make the results that stand if the autograder itself fails."""
     text = (
         "The autograder did not finish, so this 0 is not your grade. Hand in your notebook again, "
         "and tell your instructor if the same happens."
@@ -47,11 +47,11 @@ def no_notebook(settings: Settings, upload: Upload) -> Results:
 def graded(
     settings: Settings, source: NotebookNode, upload: Upload, grades: dict[str, Grade]
 ) -> Results:
-    """Of several notebooks the best counts, as in `class grade`."""
+    """Make the results of the notebook that earns the most, as `class grade` would choose."""
     best = max(grades, key=lambda file: grades[file].score)
     titles = {name: task.title for name, task in tasks_of(source).items()}
     tests = [_test(verdict, titles[verdict.task]) for verdict in grades[best].tests]
-    reasons = grades[best].review_reasons
+    reasons = [with_titles(reason, titles) for reason in grades[best].review_reasons]
     if len(upload.notebooks) > 1:  # the written answer is to be marked in the same one
         reasons.append(f"of several notebooks, {best} counts")
     if upload.has_too_many or len(grades) < len(upload.notebooks):
@@ -97,6 +97,6 @@ def _test(verdict: Verdict, title: str) -> Results:
 
 
 def _review(reasons: list[str]) -> Results:
-    """This is shown with the other tests, since a hidden one would hide the total for good."""
+    """Make the review a visible test, since a hidden one would hide the total for good."""
     text = "\n".join(["These points may change:", *(f"- {reason}" for reason in reasons)])
     return {"name": REVIEW, "score": 0, "max_score": 0, "status": "failed", "output": text}

@@ -31,7 +31,7 @@ class StudentUser(OtherUser):
         files: Path | None,
         shared: Path | None,
     ) -> Command:
-        """When the container's memory runs out, Linux is to end this process and not the grader."""
+        """Limit its files, and have Linux end it and not the grader when memory runs out."""
         limited = ["choom", "-n", "1000", "--", "prlimit", f"--fsize={SCRATCH_BYTES}", "--core=0"]
         command = super().command(arguments, settings, files, shared)
         return replace(command, arguments=[*limited, "--", *command.arguments])

@@ -67,7 +67,7 @@ def _shared_title(heads: list[str]) -> str:
 
 
 def _sender(head: str, title: str, assignment: str) -> Sender:
-    """Without a receipt, the user name is what follows the title that all the names share."""
+    """Take the user name from what follows the title that all the names share."""
     login = head.removeprefix(f"{assignment}_" if title.startswith(f"{assignment}_") else title)
     return Sender("blackboard", login, login=login)
 

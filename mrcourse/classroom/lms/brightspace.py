@@ -33,7 +33,7 @@ def grade_columns(sheet: Sheet) -> list[Column]:
 
 
 def known_as(who: Recipient) -> str:
-    """The number in a folder's name is of no use here."""
+    """Give a student number or a user name. The importer does not take a folder's number."""
     return _student_number(who) or who.login
 
 
@@ -57,7 +57,7 @@ def _student_number(who: Recipient) -> str:
 
 
 def _label(match: re.Match[str]) -> Label:
-    """Before the name, some sites put the student number, and group work has the group."""
+    """Read a name, before which some sites put the student number, and group work the group."""
     before, _, name = match["who"].rpartition(" - ")
     is_number = bool(re.fullmatch(r"[A-Za-z]{0,3}[0-9]{4,}", before))
     login, group = (before, "") if is_number else ("", before)

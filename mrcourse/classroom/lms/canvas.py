@@ -58,7 +58,7 @@ def known_as(who: Recipient) -> str:
 
 
 def grade_sheet(to: Destination, students: list[Recipient]) -> list[list[str]]:
-    """There is no row Points Possible, which would change the assignment."""
+    """Lay out the grades, without the row Points Possible, which would change the assignment."""
     rows = [
         ["Student", "ID", "SIS Login ID", "Section", to.column.heading if to.column else to.title]
     ]
@@ -72,7 +72,7 @@ def grade_sheet(to: Destination, students: list[Recipient]) -> list[list[str]]:
 
 
 def feedback_name(who: Recipient) -> str:
-    """Canvas reads the two numbers of the latest upload, and gives the file that upload's name."""
+    """Name the file by the two numbers of the latest upload, whose own name Canvas gives it."""
     uploads = [a for a in who.arrivals if a.sender.system == "canvas" and a.upload]
     latest = max(uploads, key=lambda arrival: arrival.upload, default=None)
     suffix = PurePosixPath(latest.file.partition("/")[0]).suffix.lower() if latest else ""
@@ -83,7 +83,7 @@ def feedback_name(who: Recipient) -> str:
 
 
 def _user_id(who: Recipient) -> str:
-    """An anonymous id cannot be imported."""
+    """Find a student's number. An anonymous id cannot be imported."""
     sent = only(sender.number for sender in who.sent_as("canvas") if sender.number.isdecimal())
     return who.person.lms_user_id if who.person.lms_user_id.isdecimal() else sent
 

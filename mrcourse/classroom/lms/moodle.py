@@ -47,6 +47,6 @@ def grade_sheet(to: Destination, students: list[Recipient]) -> list[list[str]]:
 
 
 def feedback_name(who: Recipient) -> str:
-    """Moodle splits the folder's name at each _, and skips what starts with a dot or a tilde."""
+    """Name the file. Moodle splits its folder at each _, and skips one that starts with . or ~."""
     name = " ".join(re.findall(r"[^\W_]+", who.person.name or who.person.id)) or "Participant"
     return who.moodle_number and f"{name}_{who.moodle_number}_assignsubmission_file/feedback.html"

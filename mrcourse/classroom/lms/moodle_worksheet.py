@@ -91,7 +91,7 @@ class Worksheet:
 
 
 def is_named(sender: Sender, spellings: set[str]) -> bool:
-    """Before Moodle 4.1, the folder of a group's member was named GROUP-NAME."""
+    """Match a sender's name, also as GROUP-NAME, which Moodle used before 4.1."""
     return bool(spellings & {letters(sender.name), letters(sender.name.partition("-")[2])} - {""})
 
 

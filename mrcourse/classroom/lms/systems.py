@@ -15,6 +15,6 @@ def labels_of(top: TopLevel) -> dict[str, Label]:
 
 
 def grade_columns(sheet: Sheet) -> dict[str, list[Column]]:
-    """Moodle has a worksheet for each assignment instead."""
+    """Find each system's grade columns. Moodle has a worksheet for each assignment instead."""
     found = {name: s.grade_columns(sheet) for name, s in BY_NAME.items() if s is not moodle}
     return {name: columns for name, columns in found.items() if columns}

@@ -22,7 +22,7 @@ def as_notebook(page: bytes) -> bytes:
 
 
 def _on_one_line(html: str) -> str:
-    """A notebook has no style sheet, so what keeps its line breaks says so itself."""
+    """Put HTML on one line, with its styles inside, since a notebook has no style sheet."""
     html = _BETWEEN_TAGS.sub(lambda match: match[1] or " ", html).translate(_AS_ENTITIES)
     html = html.replace("<pre", f'<pre style="{_WRAPPED}; margin: 0.5em 0 1em 1em"')
     html = html.replace("<dd", f'<dd style="{_WRAPPED}"')

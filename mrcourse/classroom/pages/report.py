@@ -9,6 +9,9 @@ from urllib.parse import quote
 
 from mrcourse import paths
 from mrcourse.classroom import stored
+from mrcourse.classroom.assistants.conflicts import Conflict, open_conflicts
+from mrcourse.classroom.assistants.ledger import load_ledger
+from mrcourse.classroom.assistants.settling import HOW_TO_SETTLE
 from mrcourse.classroom.course import Course
 from mrcourse.classroom.grade_rows import GradeRow
 from mrcourse.classroom.pages.feedback import page_of, task_score
@@ -34,7 +37,7 @@ class TaskFigures:
 
     @property
     def share(self) -> float | None:
-        """None while marks are missing, since those that are there would mislead."""
+        """Return the share earned, or None while marks are missing, as the others would mislead."""
         return None if self.unmarked or not self.out_of else self.earned / self.out_of
 
     def add(self, row: GradeRow, unwritten: set[str]) -> None:
@@ -55,8 +58,10 @@ class TaskFigures:
 class Overview:
     """The figures of one assignment, each with the students behind it."""
 
-    def __init__(self, assignment: Assignment, rows: list[GradeRow]) -> None:
-        self.assignment, self.rows = assignment, rows
+    def __init__(
+        self, assignment: Assignment, rows: list[GradeRow], conflicts: list[Conflict]
+    ) -> None:
+        self.assignment, self.rows, self.conflicts = assignment, rows, conflicts
         self.statuses = Counter(row.status for row in rows)
         self.bands: list[list[GradeRow]] = [[] for _ in range(BANDS)]
         self._tasks = [TaskFigures(task) for task in assignment.tasks.values()]
@@ -71,6 +76,7 @@ class Overview:
             "to review": self.statuses["review"],
             "unreadable": self.statuses["unreadable"],
             "to mark": unmarked,
+            "in conflict": len(self.conflicts),
         }
         return ", ".join(f"{number} {what}" for what, number in counts.items() if number)
 
@@ -102,6 +108,10 @@ def write_report(
     for row in rows:
         by_assignment[row.assignment.name].append(row)
 
+    def overview(name: str, own: list[GradeRow]) -> Overview:
+        conflicts = open_conflicts(records, load_ledger(course, name), own)
+        return Overview(assignments[name], own, list(conflicts))
+
     def link(file: Path) -> str:
         return quote(Path(os.path.relpath(file, course.root)).as_posix())
 
@@ -118,11 +128,12 @@ def write_report(
     pages = {id(row): link(page_of(course, row.student, row.assignment.name)) for row in handed_in}
     page = render(
         REPORT,
-        overviews=[Overview(assignments[name], own) for name, own in by_assignment.items()],
+        overviews=[overview(name, own) for name, own in by_assignment.items()],
         waiting=[assignment for assignment in assignments.values() if assignment.problem],
         records=records,
         show=course.deadlines.show,
         ways=WAYS_TO_END,
+        how_to_settle=HOW_TO_SETTLE,
         page_link=lambda row: pages[id(row)],
         attempt_link=attempt_link,
         accept_command=accept_command,

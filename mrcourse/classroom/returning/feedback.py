@@ -62,7 +62,7 @@ def _system_of(students: list[Recipient]) -> str:
 
 
 def _why_not_one_file(group: list[GradeRow]) -> str:
-    """A file for a group's hand-in is shown to every member."""
+    """Say why these students cannot share one file, which each of them would see."""
     first = group[0]
     if {row.student for row in group} - {first.student, *first.group}:
         return "their hand-in is shared with another student, who is in no group of theirs"

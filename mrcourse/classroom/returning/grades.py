@@ -122,7 +122,7 @@ def _refuse_shared_ids(system: ModuleType, students: list[Recipient]) -> None:
 
 
 def _explain(rows: list[GradeRow], scored: dict[str, Recipient], say: Say) -> None:
-    """The importer's layout has no place for a status."""
+    """Say who is left out or in review, for which the importer's layout has no place."""
     left_out = defaultdict(list)
     for row in (row for row in rows if row.student not in scored):
         left_out["not marked" if row.points else row.status].append(row.student)

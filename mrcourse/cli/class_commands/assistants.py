@@ -46,8 +46,8 @@ def import_(
     ] = False,
 ) -> None:
     """Take in the assistants' marks, and list conflicts."""
-    from mrcourse.classroom.assistants.importing import HOW_TO_SETTLE, import_marks
-    from mrcourse.classroom.assistants.settling import Decisions
+    from mrcourse.classroom.assistants.importing import import_marks
+    from mrcourse.classroom.assistants.settling import HOW_TO_SETTLE, Decisions
 
     if prefer and keep_mine:
         raise BadInput("Give --prefer or --keep-mine, and not both.")

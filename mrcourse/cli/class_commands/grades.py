@@ -152,7 +152,7 @@ def warn_of_dates(record: "ClassRecord") -> None:
 
 
 def stop_if_any_wait(record: "ClassRecord", names: list[str]) -> None:
-    """A source that cannot be used is an error only once somebody's work waits for it."""
+    """Name the assignments that are left out, and fail if somebody's work waits for one."""
     problems = {name: why for name in names if (why := record.assignments[name].problem)}
     if lines := [f"{name} is left out. {why}" for name, why in problems.items()]:
         if any(map(record.course.students_with_work, problems)):

@@ -60,7 +60,7 @@ def check(
     folder: Folder,
     banks: Annotated[bool, Option("--banks", help="Also grade every answer in the banks.")] = False,
 ) -> None:
-    """Prove each assignment, and list what would ship.
+    """Validate each assignment, and list what would ship.
 
     Each solution must earn every point, and each stub none.
     """

@@ -54,5 +54,5 @@ def _places(steps: list[Step]) -> list[float]:
 
 
 def _rows_out(steps: list[Step], place: int) -> int:
-    """A step that Spark keeps no count for, such as a sort, passes on what it is given."""
+    """Count the rows that leave a step. One with no count, such as a sort, passes all on."""
     return next((step.rows for step in steps[place:] if step.rows is not None), 0)

@@ -11,7 +11,7 @@ import pytest
 from mrcourse import release
 from mrcourse.assignment_folder import given_files
 from mrcourse.classroom.creation import publish_all
-from mrcourse.classroom.proving import prove
+from mrcourse.classroom.validation import validate
 from mrcourse.errors import BadInput
 from mrcourse.notebook_files import read_notebook
 from tests.helpers.assignments import EXAMPLE, write_assignment
@@ -90,7 +90,7 @@ def test_a_slip_in_a_check_is_shown_with_its_line(grader, tmp_path):
     source = write_assignment(
         tmp_path, CELLS | cells | {"total-test": "check.weighs(total)"}, files
     )
-    [problem] = prove(grader, source, 1).problems
+    [problem] = validate(grader, source, 1).problems
     assert "no attribute 'sampel'" in problem
     assert "in checks.py, line 3" in problem
 
@@ -117,7 +117,7 @@ def test_a_handout_whose_solution_fails_is_refused_and_its_students_reviewed(cou
 def test_a_test_that_proves_nothing_or_that_students_cannot_run(grader, tmp_path, test, problem):
     files = FILES | {"handout.txt": "helpers.py"}
     source = write_assignment(tmp_path, CELLS | {"total-test": test}, files)
-    assert problem in prove(grader, source, 1).problems[0]
+    assert problem in validate(grader, source, 1).problems[0]
 
 
 @pytest.mark.slow

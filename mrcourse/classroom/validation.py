@@ -1,4 +1,4 @@
-"""Prove an assignment before it goes out: its solution earns every point, and its stub none."""
+"""Validate an assignment before it goes out: its solution earns every point, and its stub none."""
 
 import textwrap
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ from mrcourse.notebook_files import grade_id, is_test, read_notebook
 
 
 @dataclass
-class Proof:
+class Validation:
     terms: Terms
     solution: Grade
     problems: list[str] = field(default_factory=list)
@@ -38,23 +38,23 @@ def try_solution(grader: Grader, source: Path, seed: int) -> tuple[Terms, Grade]
     return Terms(source, seed, frozenset(grade.passed_inside)), grade
 
 
-def prove(grader: Grader, source: Path, seed: int, with_bank: bool = False) -> Proof:
+def validate(grader: Grader, source: Path, seed: int, with_bank: bool = False) -> Validation:
     stub = parse_cells(release.released(source)[source.name])  # first, since it refuses leaks
     if missing := missing_for(source):
-        return Proof(Terms(source, seed), Grade(source.stem), skipped=missing)
+        return Validation(Terms(source, seed), Grade(source.stem), skipped=missing)
     terms, solution = try_solution(grader, source, seed)
-    proof = Proof(terms, solution, list(_lost_points("the solution", solution)))
+    validation = Validation(terms, solution, list(_lost_points("the solution", solution)))
     if earned := [t.test for t in grader.grade(terms, stub).tests if t.points and not t.finding]:
-        proof.problems.append(f"the stub, with no answer written, passes {', '.join(earned)}")
+        validation.problems.append(f"the stub, with no answer written, passes {', '.join(earned)}")
     if kept := [file.relative_to(source.parent).as_posix() for file in private_files(source)]:
-        in_handout = [] if proof.problems else list(_problems_in_handout(grader, terms))
-        proof.problems += in_handout
+        in_handout = [] if validation.problems else list(_problems_in_handout(grader, terms))
+        validation.problems += in_handout
         if in_handout or (solution.failures and _needs_review(solution)):
-            proof.problems.append(f"if students need {', '.join(kept)}, list that in {LIST}")
+            validation.problems.append(f"if students need {', '.join(kept)}, list that in {LIST}")
     if with_bank:
-        proof.problems += _problems_in_bank(grader, terms)
-        proof.answers_tried = sum(map(len, bank.read_bank(source).values()))
-    return proof
+        validation.problems += _problems_in_bank(grader, terms)
+        validation.answers_tried = sum(map(len, bank.read_bank(source).values()))
+    return validation
 
 
 def _lost_points(who: str, grade: Grade) -> Iterator[str]:
@@ -65,12 +65,12 @@ def _lost_points(who: str, grade: Grade) -> Iterator[str]:
 
 
 def _needs_review(grade: Grade) -> bool:
-    """Is there another reason than the one that tests which run inside always give?"""
+    """Tell whether there is another reason than the one that tests which run inside always give."""
     return any(review.kind != "unverified" for review in grade.reviews)
 
 
 def _problems_in_handout(grader: Grader, terms: Terms) -> Iterator[str]:
-    """Students have no private file, so the tests that they can see must not need one."""
+    """Grade the solution without the private files, as a student's `check` would."""
     with TemporaryDirectory() as scratch:
         folder = Path(scratch, terms.source.stem)
         for name, content in release.for_handout(terms.source, terms.inside).items():
