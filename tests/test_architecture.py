@@ -21,11 +21,12 @@ LAYERS = [
     {"checks", "display", "summary"},
     {"boundary", "cluster"},
     {"engine", "datasets", "proofs"},
+    {"summary_worker"},
     {"release", "files"},
     {"assignment_folder", "leaks", "points"},
     {"notebook_files"},
     {"paths"},
-    {"errors", "finding", "capped_text", "plain_text", "summary_worker"},
+    {"errors", "finding", "capped_text", "plain_text"},
 ]
 
 
@@ -115,9 +116,14 @@ def test_workers_stand_alone():
 
 
 def test_the_summary_worker_stands_alone():
-    for path in (paths.ROOT / "mrcourse" / "summary_worker").glob("*.py"):
-        ours = [name for name in imported_by(path) if name.startswith(("mrcourse", "workers"))]
-        assert all(name.startswith("mrcourse.summary_worker.") for name in ours), path
+    """A cluster is sent these two packages, and may have nothing else of ours."""
+    code = (
+        "import sys, mrcourse.summary_worker.task, mrcourse.summary_worker.csv_reader;"
+        "print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    parts = {name.split(".")[1] for name in loaded if name.startswith("mrcourse.")}
+    assert parts == {"summary_worker", "files"}
 
 
 def test_a_spawned_process_imports_nothing_heavy_on_our_account():

@@ -12,7 +12,6 @@ import sys
 
 def main() -> None:
     from mrcourse import paths
-    from mrcourse.cli.app import app
     from mrcourse.errors import CourseError
 
     arguments = sys.argv[1:]
@@ -23,7 +22,7 @@ def main() -> None:
     if paths.SESSION_VARIABLE in os.environ:  # a notebook's cell cannot redraw a progress bar
         os.environ["TTY_COMPATIBLE"] = "0"
     try:
-        app(arguments)
+        _run(arguments)
     except CourseError as error:
         print(error, file=sys.stderr)
         sys.exit(error.exit_code)
@@ -32,3 +31,14 @@ def main() -> None:
         way_on = " Make room, and run the command again." if error.errno == errno.ENOSPC else ""
         print(message + way_on, file=sys.stderr)
         sys.exit(2)
+
+
+def _run(arguments: list[str]) -> None:
+    if arguments[0] == "summarize":
+        from mrcourse.cli.summarize import summarize
+
+        summarize(arguments[1:])
+    else:
+        from mrcourse.cli.app import app
+
+        app(arguments)

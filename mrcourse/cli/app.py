@@ -3,7 +3,7 @@
 import typer
 
 from mrcourse import paths
-from mrcourse.cli import authoring, data, slides, study
+from mrcourse.cli import authoring, data, slides, study, summarize
 from mrcourse.cli.class_commands import assistants, copies, grades, gradescope, material, returning
 
 app = typer.Typer(
@@ -28,7 +28,7 @@ if not paths.IS_HANDOUT:
 for command in (study.start, study.check, study.hint, study.solution, study.reset, study.progress):
     app.command()(command)
 app.command()(study.practice)
-app.command()(data.summarize)
+app.command("summarize", help=summarize.HELP)(lambda: None)  # only listed here: `main` runs it
 app.command()(slides.slides)
 app.command()(authoring.record)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(

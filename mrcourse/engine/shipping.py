@@ -5,11 +5,12 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import workers
-from mrcourse import summary_worker
+from mrcourse import files, summary_worker
 from mrcourse.engine.pickling import CELL_MODULE_PREFIX
 
 LOOPBACK = "127.0.0.1"
-SHIPPED_PACKAGES = (workers, summary_worker)  # in a workspace, `workers` is the learner's copy
+# In a workspace, `workers` is the learner's copy. The summary worker needs a part of `files`.
+SHIPPED_PACKAGES = (workers, summary_worker, files)
 # The zip holds only part of `mrcourse`, and must not hide the rest from a cluster that has it.
 PARENT_PACKAGE = "import pkgutil\n__path__ = pkgutil.extend_path(__path__, __name__)\n"
 

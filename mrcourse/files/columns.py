@@ -1,5 +1,6 @@
 """Find a column by the name that a person gave."""
 
+import unicodedata
 from collections.abc import Sequence
 
 from mrcourse.errors import BadInput, suggestion
@@ -10,8 +11,8 @@ class NoSuchColumn(BadInput):
 
 
 def folded(name: str) -> str:
-    """Normalize a name, so that it matches whatever its case or surrounding spaces."""
-    return name.strip().casefold()
+    """Normalize a name, so that it matches whatever its case, spaces or spelling of accents."""
+    return unicodedata.normalize("NFC", name.strip().casefold())
 
 
 def find_column(wanted: str, names: Sequence[str], where: str) -> int:

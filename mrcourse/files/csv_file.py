@@ -1,109 +1,104 @@
-"""Read columns of a CSV file as text, and lose no row in silence."""
+"""Find the table in a CSV file, and read its columns as text."""
 
+import codecs
 import csv
-import re
+import io
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from typing import NoReturn, TextIO
+from typing import TextIO
 
 from mrcourse.errors import BadInput
+from mrcourse.files import csv_rows
 from mrcourse.files.columns import find_column, folded
+from mrcourse.files.compressed import DAMAGE, NotOneFile, is_compressed, open_bytes
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50  # lines
-TOTAL_LABEL = re.compile(r"(grand )?totals?:?|sum:?", re.IGNORECASE)
-
-# The default of 128 KB would refuse a long text in any column. No reader has a limit of its own.
-csv.field_size_limit(16 * 2**20)
+SAMPLE_ROWS = 50
+BYTE_ORDER_MARK = codecs.BOM_UTF8.decode()
 
 
 class CsvFile:
     def __init__(self, path: Path, wanted: Sequence[str], likely: Sequence[str] = ()) -> None:
         """With no `wanted` columns, all are read, and the `likely` ones help to find the header."""
-        self.path, self.blank_rows = path, 0
-        self.separator, self.header_line, self.names = self._find_header(wanted or likely)
-        where = f"{path} (header on line {self.header_line})"
-        found = [find_column(name, self.names, where) for name in wanted]
-        self.positions = found or list(range(len(self.names)))
+        self.path = path
+        with self._text() as file:
+            top = list(islice(file, HEADER_WITHIN + SAMPLE_ROWS))
+        lines = [line[:100_000].removeprefix(BYTE_ORDER_MARK) for line in top]
+        separator, self.header_line, names = self._find_header(lines, wanted or likely)
+        self.names, self.layout = _fit_to_rows(names, lines[self.header_line :], separator)
+        self.header_bytes = len("".join(top[: self.header_line]).encode())
+        self.positions = [self.position_of(name) for name in wanted] or range(len(self.names))
+
+    def position_of(self, name: str) -> int:
+        return find_column(name, self.names, f"{self.path} (header on line {self.header_line})")
 
     def rows(self) -> Iterator[list[str]]:
         """Yield the wanted fields of each row, trimmed."""
-        row: list[str] = []
-        for _, row in self._numbered_rows():
+        last_rows: deque[list[str]] = deque(maxlen=csv_rows.FOOTER_ROWS)
+        for _, row in self.numbered_rows():
+            last_rows.append(row)
             yield [row[position].strip() for position in self.positions]
-        if TOTAL_LABEL.fullmatch(label := next(filter(None, map(str.strip, row)), "")):
-            raise BadInput(
-                f"{self.path} ends in a row labelled {label!r}, and a row of totals would count "
-                "everything twice. Delete it or, if it is an ordinary row, move it up."
-            )
+        if objection := csv_rows.explain_total(list(last_rows)):
+            raise BadInput(f"{self.path} {objection}")
 
-    def line_of(self, position: int, text: str) -> int | None:
-        """Find the first line on which a column holds `text`."""
-        found = (line for line, row in self._numbered_rows() if row[position].strip() == text)
-        return next(found, None)
-
-    def _find_header(self, wanted: Sequence[str]) -> tuple[str, int, list[str]]:
-        """Find the first row that has the wanted columns, or else the one that comes nearest."""
+    def numbered_rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Yield each row that has content, whole, with the line that it starts on."""
         with self._text() as file:
-            lines = [line[:100_000] for line in islice(file, HEADER_WITHIN)]
+            rows = csv_rows.numbered_rows(islice(file, self.header_line, None), self.layout)
+            try:
+                yield from ((self.header_line + line, row) for line, row in rows if row)
+            except csv_rows.BadRow as error:
+                line, reason = error.args
+                raise BadInput(f"{self.path}, line {self.header_line + line}{reason}") from None
+
+    def _find_header(self, lines: list[str], wanted: Sequence[str]) -> tuple[str, int, list[str]]:
+        """Find the first row that has the wanted columns, or else the one that comes nearest."""
         if "\0" in "".join(lines):
-            self._refuse_encoding("holds NUL bytes, so it is not UTF-8 text")
+            raise BadInput(f"{self.path} {csv_rows.NOT_UTF8}")
         if not "".join(lines).strip():
             raise BadInput(f"{self.path} is empty: it has not even a header. Export it again.")
         candidates = []
         for separator in SEPARATORS:
-            rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+            rows = csv.reader(lines[:HEADER_WITHIN], delimiter=separator, skipinitialspace=True)
             candidates += [(separator, rows.line_num, row) for row in rows]
+        names = set(map(folded, wanted))
 
         def score(candidate: tuple[str, int, list[str]]) -> tuple[int, bool, int]:
             _, line, row = candidate
-            found = set(map(folded, wanted)) & set(map(folded, row))
-            return len(found), sum(map(bool, row)) > 1, -line
+            return len(names & set(map(folded, row))), sum(map(bool, row)) > 1, -line
 
         return max(candidates, key=score)
-
-    def _numbered_rows(self) -> Iterator[tuple[int, list[str]]]:
-        """Yield each data row with the line it starts on. Raise at the first that is malformed."""
-        with self._text() as file:
-            body = islice(file, self.header_line, None)
-            rows = csv.reader(body, delimiter=self.separator, skipinitialspace=True, strict=True)
-            line, self.blank_rows = self.header_line + 1, 0
-            try:
-                for row in rows:
-                    if not any(map(str.strip, row)):
-                        if len(row) > 1:  # an empty line is not even a row
-                            self.blank_rows += 1
-                    elif len(row) == len(self.names):
-                        yield line, row
-                    else:
-                        self._refuse_width(line, row)
-                    line = self.header_line + rows.line_num + 1
-            except csv.Error as error:
-                raise BadInput(
-                    f"{self.path}, line {line}: a quote opens a field and does not close it "
-                    f'properly ({error}). Close it, and write a quote inside a field as "".'
-                ) from error
-
-    def _refuse_width(self, line: int, row: list[str]) -> NoReturn:
-        fields = "1 field" if len(row) == 1 else f"{len(row)} fields"
-        raise BadInput(
-            f"{self.path}, line {line} has {fields} and the "
-            f"header has {len(self.names)}: {self.separator.join(row)[:80]!r}. Mend or delete "
-            f"that line. A field that holds {self.separator!r} needs quotes around it."
-        )
 
     @contextmanager
     def _text(self) -> Iterator[TextIO]:
         try:
-            with self.path.open(encoding="utf-8-sig", newline="") as file:
+            with io.TextIOWrapper(open_bytes(self.path), encoding="utf-8", newline="") as file:
                 yield file
         except UnicodeDecodeError:
-            self._refuse_encoding("is not UTF-8 text")
+            raise BadInput(f"{self.path} {csv_rows.NOT_UTF8}") from None
+        except NotOneFile as error:
+            raise BadInput(f"{self.path} cannot be read ({error}). Unpack it first.") from None
+        except DAMAGE as error:
+            if isinstance(error, PermissionError) or not is_compressed(self.path):
+                raise
+            raise BadInput(f"{self.path} is damaged ({error}). Get a fresh copy.") from None
 
-    def _refuse_encoding(self, finding: str) -> NoReturn:
-        raise BadInput(
-            f"{self.path} {finding}: it is in another encoding, or is no CSV file. In a "
-            'spreadsheet, save it as "CSV UTF-8".'
-        ) from None
+
+def _fit_to_rows(
+    names: list[str], body: list[str], separator: str
+) -> tuple[list[str], csv_rows.Layout]:
+    """Learn from the first rows whether they, or the header, end in spare separators."""
+    sample = csv.reader(body, delimiter=separator, skipinitialspace=True)
+    rows = [row for row in sample if any(map(str.strip, row))]
+    widths = Counter(map(len, rows))
+    # On a tie the header is right, so that one long row cannot pass for the usual.
+    usual = max([len(names), *widths], key=widths.__getitem__)
+    while len(names) > usual and not names[-1].strip():
+        names = names[:-1]
+    width = len(names)
+    last_may_be_empty = any(len(row) >= width > 0 and not row[width - 1].strip() for row in rows)
+    return names, csv_rows.Layout(separator, width, max(usual, width), last_may_be_empty)

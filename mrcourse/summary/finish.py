@@ -1,16 +1,19 @@
-"""Turn exact digits into the numbers that are shown, with one rounding each."""
+"""Turn the last partial into the table that is shown, a column at a time."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from mrcourse.errors import BadInput
-from mrcourse.summary_worker.columns import as_numpy
+from mrcourse.summary.keys import KeyKind, standard_keys
+from mrcourse.summary.rounding import rounded_sums, whole_sums
+from mrcourse.summary_worker.arrays import is_plain_integers
+from mrcourse.summary_worker.kernels import FLOAT_BITS
 from mrcourse.summary_worker.partials import Columns, Partial, blank, gather
 
 Number = int | float
+CACHED_KEYS = 2**14  # the digits of so many sums fit in the processor's cache
 
 
 class Group(NamedTuple):
@@ -23,61 +26,58 @@ class Group(NamedTuple):
     mean: float | None = None
 
 
-def finish(whole: Partial) -> list[Group]:
-    """Turn the last partial into groups, a column at a time: there may be millions of keys."""
-    keys, columns = _in_order_of_output(whole)
-    (filled,), has_floats = columns["count"].nonzero(), bool(columns["floats"].any())
-    counted = {name: column[filled] for name, column in columns.items()}
-    sums = _rounded_sums(counted)
-    if len(too_large := filled[sums == math.inf]):
-        key = keys[too_large[0]]
+class Table(NamedTuple):
+    keys: pa.Array  # integers or text, in the order of output
+    has_numeric_keys: bool
+    two_spellings: tuple[str, ...]  # of one key, if any were merged
+    rows: np.ndarray
+    counts: np.ndarray
+    statistics: list[np.ndarray]  # sum, min, max and mean; they mean nothing where the count is 0
+
+    def groups(self) -> list[Group]:
+        keys = self.keys.cast(pa.large_string()).to_pylist()
+        filled = (
+            np.where(self.counts, numbers.astype(object), None) for numbers in self.statistics
+        )
+        columns = (column.tolist() for column in (self.rows, self.counts, *filled))
+        return list(map(Group._make, zip(keys, *columns, strict=True)))
+
+
+def finish(whole: Partial, kind: KeyKind = None) -> Table:
+    keys, columns = whole
+    are_numbers, two_spellings = True, tuple[str, ...]()
+    if kind == "text" or not is_plain_integers(keys):
+        keys, places, are_numbers, two_spellings = standard_keys(keys, kind)
+        columns = blank(len(keys))
+        gather(columns, places, whole.columns)
+    sums, counts = _sums(columns), columns["count"]
+    if len(too_large := np.flatnonzero(abs(sums) == np.inf)):
+        key = str(keys[too_large[0]].as_py())
         raise BadInput(f"The sum for key {key!r} is too large for a float. Rescale it.")
-    statistics = np.full((4, len(keys)), None)
-    for place, numbers in enumerate((sums, counted["min"], counted["max"])):
-        statistics[place, filled] = _of_one_type(numbers, has_floats)
-    statistics[3, filled] = sums / counted["count"].astype(object)
-    counts = columns["rows"].tolist(), columns["count"].tolist()
-    return list(map(Group._make, zip(keys, *counts, *statistics.tolist(), strict=True)))
+    means = (sums / np.maximum(counts, 1).astype(sums.dtype)).astype(np.float64)
+    extremes = (np.where(counts, columns[name], 0) for name in ("min", "max"))
+    has_floats = bool(columns["floats"].any())
+    statistics = [*(_of_one_type(numbers, has_floats) for numbers in (sums, *extremes)), means]
+    return Table(keys, are_numbers, two_spellings, columns["rows"], counts, statistics)
 
 
-def _rounded_sums(columns: Columns) -> np.ndarray:
-    """Round each sum once: to an integer if the key has no float, and to infinity on overflow."""
-    powers = [name for name in columns if isinstance(name, int)]
-    lowest = min([0, *powers])
-    units = np.zeros(len(columns["rows"]), object)  # whole numbers of 2**lowest
-    for power in powers:
-        units += columns[power].astype(object) << (power - lowest)
-    is_float = columns["floats"] > 0
-    units[is_float] = [_quotient(exact, 1 << -lowest) for exact in units[is_float]]
-    units[~is_float] >>= -lowest
-    return units
-
-
-def _quotient(top: int, bottom: int) -> float:
-    try:
-        return top / bottom  # which Python rounds correctly, however long the two are
-    except OverflowError:
-        return math.inf
+def _sums(columns: Columns) -> np.ndarray:
+    """Round each sum to a float, except a sum of integers that a float might not hold."""
+    sums = np.zeros(len(columns["rows"]))
+    for start in range(0, len(sums), CACHED_KEYS):
+        some = slice(start, start + CACHED_KEYS)
+        sums[some] = rounded_sums({name: column[some] for name, column in columns.items()})
+    if len(wide := np.flatnonzero((abs(sums) >= 2**FLOAT_BITS) & (columns["floats"] == 0))):
+        sums = sums.astype(object)
+        sums[wide] = whole_sums(columns, wide)
+    return sums
 
 
 def _of_one_type(numbers: np.ndarray, has_floats: bool) -> np.ndarray:
     """Convert to floats if any value was one, except an integer that a float could not hold."""
+    if numbers.dtype != object:
+        return numbers if has_floats else numbers.astype(np.int64)
     if not has_floats:
         return np.array([*map(int, numbers)], object)
     floats = numbers.astype(np.float64).astype(object)
-    return np.where(floats == numbers, floats, numbers) if numbers.dtype == object else floats
-
-
-def _in_order_of_output(whole: Partial) -> tuple[list[str | None], Columns]:
-    """Sort the entries by key, and merge those that are different spellings of one key."""
-    if whole.keys.type == pa.int64() and not whole.keys.null_count:
-        numbers = as_numpy(whole.keys)
-        order = numbers.argsort()
-        sorted_columns = {name: column[order] for name, column in whole.columns.items()}
-        return [*map(str, numbers[order].tolist())], sorted_columns
-    from mrcourse.summary.keys import standard_keys  # slow to import
-
-    keys, places = standard_keys(whole.keys)
-    columns = blank(len(keys))
-    gather(columns, places, whole.columns)
-    return keys, columns
+    return np.where(floats == numbers, floats, numbers)

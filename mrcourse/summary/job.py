@@ -1,42 +1,59 @@
 """Run the summary job from files to groups."""
 
-import re
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import count, pairwise
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
 
 from mrcourse.engine import TaskFailed, opened, run
+from mrcourse.engine.cores import usable_cores
 from mrcourse.engine.engines import Engine
 from mrcourse.errors import BadInput
-from mrcourse.files.csv_file import CsvFile
-from mrcourse.summary.finish import Group, finish
-from mrcourse.summary.sources import DecimalMark, Source, check_files, is_parquet, parquet_source
-from mrcourse.summary_worker import partials as worker
-from mrcourse.summary_worker.values import BadValue
+from mrcourse.summary import ambiguities
+from mrcourse.summary.finish import Group, Table, finish
+from mrcourse.summary.folders import data_files
+from mrcourse.summary.keys import KeyKind
+from mrcourse.summary.sources import DecimalMark, Source, open_source
+from mrcourse.summary_worker import task as worker
+from mrcourse.summary_worker.errors import BadFile
 
 if TYPE_CHECKING:
     import pandas as pd
 
+# Every task's partial may be in memory at once, so more rows make longer tasks and not more.
+TASKS_A_WORKER = 8
+TASKS_ON_A_CLUSTER = 256
+Progress = Callable[[int, int], None]
 
-@dataclass
+
+@dataclass(repr=False, eq=False)
 class Summary:
     by: str
     value: str
-    groups: list[Group]
-    notes: list[str]  # whatever in the files was not a row of data
+    table: Table
+    notes: list[str]  # what was left out of the files, or merged
+
+    @cached_property
+    def groups(self) -> list[Group]:
+        return self.table.groups()
+
+    def __repr__(self) -> str:
+        return f"Summary(by={self.by!r}, value={self.value!r}, groups={self.groups})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Summary) and repr(self) == repr(other)
 
     def to_frame(self) -> "pd.DataFrame":
         """Return the groups as a frame indexed by key, with NaN for "no key"."""
         import pandas as pd
 
-        from mrcourse.summary.keys import NUMBER
-
         frame = pd.DataFrame(self.groups, columns=Group._fields).set_index("key")
-        if all(re.fullmatch(NUMBER, group.key) for group in self.groups if group.key):
+        if self.table.has_numeric_keys:
             frame.index = pd.to_numeric(frame.index)
         return frame.rename_axis(self.by)
 
@@ -46,80 +63,72 @@ def summarize(
     by: str = "PULocationID",
     value: str = "fare_amount",
     *,
-    engine: Engine = "processes",
+    engine: Engine = "threads",
     workers: int | None = None,
     address: str | None = None,
     decimal: DecimalMark = None,
+    keys: KeyKind = None,
     verify: bool = False,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Progress = lambda done, total: None,
 ) -> Summary:
-    """Find rows, count, sum, min, max and mean of `value` for each `by` in Parquet or CSV files."""
-    with TemporaryDirectory(prefix="mrcourse-") as scratch:
-        sources = _open_sources([Path(file) for file in files], by, value, Path(scratch), decimal)
-        with opened(engine, workers, address) as running:
-            groups = _run(sources, value, running, progress)
-        if verify:
-            from mrcourse.summary.verify import verify_with_duckdb  # slow to import
+    """Find rows, count, sum, min, max and mean of `value` for each `by`, in files and folders."""
+    notes: list[str] = []
+    paths = data_files([Path(file) for file in files], notes)
+    sources = [open_source(path, by, value, decimal) for path in paths]
+    most_tasks = TASKS_ON_A_CLUSTER if address else TASKS_A_WORKER * (workers or usable_cores())
+    with opened(engine, workers, address) as running:
+        job = _Job(running, engine == "threads", most_tasks, progress)
+        whole, noticed = job.run(sources)
+        ambiguities.refuse_thousands(sources, noticed)
+        table = finish(whole, keys)
+        if table.two_spellings and keys is None:
+            notes.append(ambiguities.settle_spellings(table, sources, job.keys_in))
+    ambiguities.refuse_total(table, sources)
+    if verify:
+        from mrcourse.summary.verify import verify_with_duckdb  # slow to import
 
-            verify_with_duckdb(groups, sources)
-    return Summary(by.strip(), value.strip(), groups, [n for s in sources for n in s.notes])
-
-
-def _open_sources(
-    files: Sequence[Path], by: str, value: str, scratch: Path, decimal: DecimalMark
-) -> list[Source]:
-    check_files(files)
-    sources = []
-    for number, path in enumerate(files):
-        if is_parquet(path):
-            sources.append(parquet_source(path, by, value))
-        else:
-            from mrcourse.summary.csv_source import csv_source  # slow to import
-
-            copy = scratch / f"{number}.parquet"
-            sources.append(csv_source(CsvFile(path, [by, value]), copy, decimal))
-    return sources
+        verify_with_duckdb(table.groups(), sources, decimal, keys)
+    notes += ambiguities.left_out(sources, noticed)
+    return Summary(by.strip(), value.strip(), table, notes)
 
 
-def _run(
-    sources: list[Source],
-    value: str,
-    engine: Engine,
-    progress: Callable[[int, int], None],
-) -> list[Group]:
-    source_of = {task: source for source in sources for task in source.tasks()}
-    if not source_of:
-        return []
-    done = iter(range(2, len(source_of) + 1))
+@dataclass
+class _Job:
+    engine: Engine
+    is_in_threads: bool
+    most_tasks: int
+    progress: Progress
 
-    def merge(left: worker.Partial, right: worker.Partial) -> worker.Partial:
-        progress(next(done), len(source_of))
-        return worker.merge(left, right)
+    def run(self, sources: list[Source]) -> worker.Result:
+        try:
+            return self._map_and_merge(sources)
+        except BadInput:
+            # A split may have begun inside a quoted field of several lines. If so, the one before
+            # it has ended there and failed. Only reading from the top tells that from a fault.
+            if not any(source.csv and len(source.splits) > 1 for source in sources):
+                raise
+        return self._map_and_merge([source.unsplit() for source in sources])
 
-    try:
-        return finish(run(worker.map_partition, source_of, merge, engine=engine))
-    except TaskFailed as failure:
-        _raise_if_bad_input(failure.__cause__, source_of[failure.task], value)
-        raise
+    def keys_in(self, source: Source) -> pa.Array:
+        return self.run([source]).partial.keys
 
+    def _map_and_merge(self, sources: list[Source]) -> worker.Result:
+        splits = [split for source in sources for split in source.splits]
+        total, done = max(1, min(len(splits), self.most_tasks)), count(2)
+        ends = [len(splits) * number // total for number in range(total + 1)]
+        tasks = [splits[start:end] for start, end in pairwise(ends)]
 
-def _raise_if_bad_input(cause: BaseException | None, source: Source, column: str) -> None:
-    if isinstance(cause, BadValue):
-        text, reason = cause.args
-        remedy = "Correct it, leave the cell empty, or choose another column with --value."
-        if re.fullmatch(r"[+-]?[0-9]+,[0-9]+([eE][+-]?[0-9]+)?", text):
-            remedy = (
-                "If that is a decimal comma, pass --decimal comma. If it marks thousands, save "
-                "the numbers without it."
-            )
-        place = source.place_of(text)
-        raise BadInput(f"{place}: {text[:80]!r} in column {column!r} {reason}. {remedy}") from None
-    if isinstance(cause, FileNotFoundError):
-        copy = "" if source.csv is None else " For a CSV file, set TMPDIR to a shared folder."
-        raise BadInput(
-            f"A worker cannot find {source.parquet}. Every machine of a cluster must see the "
-            f"file at that same path.{copy}"
-        ) from None
-    if isinstance(cause, OSError | pa.ArrowInvalid):
-        reason = " ".join(str(cause).split())
-        raise BadInput(f"{source.given} is damaged ({reason}). Get a fresh copy.") from None
+        def merge(left: worker.Result, right: worker.Result) -> worker.Result:
+            self.progress(next(done), total)
+            return worker.merge(left, right)
+
+        is_over = threading.Event()
+        mapper = partial(worker.map_task, is_over=is_over if self.is_in_threads else None)
+        try:
+            return run(mapper, tasks, merge, engine=self.engine)
+        except TaskFailed as failure:
+            if isinstance(failure.__cause__, BadFile):
+                raise BadInput(str(failure.__cause__)) from None
+            raise
+        finally:
+            is_over.set()

@@ -1,43 +1,94 @@
 """Decide which spellings are one key, and in what order keys come."""
 
+import unicodedata
+from collections.abc import Callable
 from decimal import Decimal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from mrcourse.summary_worker.columns import as_numpy
-from mrcourse.summary_worker.values import MISSING_WORDS
+from mrcourse.summary_worker import text
+from mrcourse.summary_worker.arrays import as_arrow, as_numpy, as_texts
 
-# No leading zeros: 007 is a code, and differs from 7.
-_WHOLE = r"-?(?:0|[1-9][0-9]*)"
-NUMBER = rf"{_WHOLE}(?:\.[0-9]+)?(?:[eE][+-][0-9]{{1,3}})?"
-
-
-def standard_keys(spellings: pa.Array) -> tuple[list[str | None], np.ndarray]:
-    """Return the keys in output order, and each spelling's place among them. None is "no key"."""
-    texts = spellings.cast(pa.large_string())
-    numbers = pc.if_else(pc.is_in(pc.utf8_lower(texts), pa.array(MISSING_WORDS)), None, texts)
-    if pc.all(pc.match_substring_regex(numbers, f"^{NUMBER}$")).as_py():
-        forms, keys = _as_numbers(numbers)
-    else:  # among text, NA may be Namibia and 1.10 a version; only 7.0 is still taken for 7
-        forms = pc.replace_substring_regex(texts, rf"^({_WHOLE})\.0+$", r"\1")
-        forms = pc.if_else(pc.equal(forms, ""), None, forms)
-        keys = forms.unique().sort()
-    return keys.to_pylist(), as_numpy(pc.index_in(forms, keys, skip_nulls=False)).astype(np.intp)
+KeyKind = Literal["text", "number"] | None
+_WHOLE = r"-?(?:0|[1-9][0-9]*)"  # no leading zeros: 007 is a code, and differs from 7
+_AS_PROGRAMS_WRITE = rf"{_WHOLE}(?:\.[0-9]+)?(?:[eE][+-][0-9]{{1,3}})?"
+_ANY_NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,3})?"
 
 
-def _as_numbers(texts: pa.Array) -> tuple[pa.Array, pa.Array]:
-    if pc.all(pc.match_substring_regex(texts, r"^-?[0-9]{1,18}$")).as_py():
-        integers = texts.cast(pa.int64())
-        return integers.cast(pa.string()), integers.unique().sort().cast(pa.string())
-    forms = [text and _plain_number(text) for text in texts.to_pylist()]
-    numbers = sorted(set(filter(None, forms)), key=Decimal)
-    keys = [*numbers, None] if None in forms else numbers
-    return pa.array(forms, pa.string()), pa.array(keys, pa.string())
+class Keys(NamedTuple):
+    in_order: pa.Array  # of text; null is "no key"
+    places: np.ndarray  # where each spelling belongs among them
+    are_numbers: bool
+    two_spellings: tuple[str, ...]  # of one number, if there are any
 
 
-def _plain_number(text: str) -> str:
-    digits = f"{Decimal(text):f}"
+def standard_keys(spellings: pa.Array, kind: KeyKind) -> Keys:
+    texts = _composed(spellings.cast(pa.large_string()))
+    texts = text.null_where(matches(texts, ""), texts)
+    numbers = text.null_where(text.is_missing(texts), texts)
+    is_number = matches(numbers, _ANY_NUMBER if kind == "number" else _AS_PROGRAMS_WRITE)
+    are_numbers = kind != "text" and not is_number.false_count
+    if are_numbers:
+        texts = numbers
+    elif kind != "number":  # among text, NA may be Namibia and 1.10 a version; only 7.0 is 7
+        is_number = matches(texts, rf"{_WHOLE}\.0+" if kind is None else "")
+    is_untidy = pc.and_not(is_number, matches(texts, r"0|-?[1-9][0-9]*(?:\.[0-9]*[1-9])?"))
+    forms = replaced(texts, is_untidy, texts, _plain_number)
+    distinct = forms.dictionary_encode(null_encoding="encode")
+    order = _numeric_order(distinct.dictionary) if are_numbers else _order(distinct.dictionary)
+    places = np.empty_like(order)
+    places[order] = np.arange(len(order))
+    two = _two_spellings(texts, forms) if is_untidy.true_count else ()
+    in_order = distinct.dictionary.take(as_arrow(order))
+    return Keys(in_order, places[as_numpy(distinct.indices)], are_numbers, two)
+
+
+def matches(texts: pa.Array, pattern: str) -> pa.Array:
+    return pc.match_substring_regex(texts, f"^(?:{pattern})$")
+
+
+def replaced(
+    texts: pa.Array, is_special: pa.Array, originals: pa.Array, spell: Callable[[Any], str]
+) -> pa.Array:
+    """Have Python spell the special entries, which are usually few, from their originals."""
+    if not is_special.true_count:
+        return texts
+    is_special = pc.and_kleene(is_special, is_special.is_valid())
+    spelt = as_texts(map(spell, originals.filter(is_special).to_pylist()))
+    return pc.replace_with_mask(texts, is_special, spelt)
+
+
+def _composed(texts: pa.Array) -> pa.Array:
+    """Spell an accent one way. A Mac may write é as two characters, which look the same."""
+    has_accents = pc.invert(pc.string_is_ascii(texts))
+    return replaced(texts, has_accents, texts, lambda key: unicodedata.normalize("NFC", key))
+
+
+def _plain_number(key: str) -> str:
+    digits = f"{Decimal(key):f}"
     digits = digits.rstrip("0").removesuffix(".") if "." in digits else digits
     return "0" if digits == "-0" else digits
+
+
+def _order(keys: pa.Array) -> np.ndarray:
+    return as_numpy(pc.array_sort_indices(keys)).astype(np.intp)
+
+
+def _numeric_order(keys: pa.Array) -> np.ndarray:
+    floats = keys.cast(pa.float64())
+    if len(floats.unique()) == len(keys):
+        return _order(floats)
+    exact = [Decimal(key or "Infinity") for key in keys.to_pylist()]
+    return np.array(sorted(range(len(exact)), key=exact.__getitem__), np.intp)
+
+
+def _two_spellings(texts: pa.Array, forms: pa.Array) -> tuple[str, ...]:
+    if len(texts.unique()) > len(forms.unique()):
+        first: dict[str, str] = {}
+        for spelling, form in zip(texts.to_pylist(), forms.to_pylist(), strict=True):
+            if first.setdefault(form, spelling) != spelling:
+                return first[form], spelling
+    return ()

@@ -1,80 +1,118 @@
-"""Check the input files, and describe each as Parquet row groups that workers can read."""
+"""Find the two columns in each input file, and cut the file into splits that workers can read."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from mrcourse.errors import BadInput
-from mrcourse.files.columns import find_column
+from mrcourse.files.columns import find_column, folded
+from mrcourse.files.compressed import is_compressed
 from mrcourse.files.csv_file import CsvFile
 from mrcourse.files.parquet import read_footer
-from mrcourse.summary_worker.partials import Task
+from mrcourse.summary.folders import PARQUET_SUFFIXES, partitions_of
+from mrcourse.summary_worker.splits import Column, CsvSplit, ParquetSplit, Split
 
 DecimalMark = Literal["point", "comma"] | None
-PARQUET_SUFFIXES = (".parquet", ".parq", ".pq")
+SPLIT_BYTES = 16_000_000  # of a CSV file
+SPLIT_ROWS = 2**19  # at least, of a Parquet file
+TEXT_KINDS = ("string", "large_string", "string_view", "binary", "large_binary", "binary_view")
 
 
-@dataclass
-class Source:
-    given: Path  # as the user named it
-    parquet: Path  # the file itself or, for a CSV, its two columns as text
-    key: str
-    value: str
+class Source(NamedTuple):
+    path: Path
+    key: Column
+    value: Column
+    splits: Sequence[Split]
     csv: CsvFile | None = None
-    notes: list[str] = field(default_factory=list)
 
-    def tasks(self) -> list[Task]:
-        groups = range(read_footer(self.parquet).num_row_groups)
-        return [Task(str(self.parquet), group, self.key, self.value) for group in groups]
-
-    def place_of(self, value: str) -> str:
-        line = self.csv and self.csv.line_of(self.csv.positions[1], value)
-        return f"{self.given}, line {line}" if line else str(self.given)
-
-
-def check_files(files: Sequence[Path]) -> None:
-    seen: dict[object, Path] = {}
-    for path in files:
-        if path.is_dir():
-            raise BadInput(f"{path} is a folder. Name its files, as in {path / '*.parquet'}.")
-        if not path.is_file():
-            cause = "is a pipe or a device, not a file" if path.exists() else "does not exist"
-            raise BadInput(f"{path} {cause}. Give the path of a saved Parquet or CSV file.")
-        # This sees through links and spellings. Some drives on Windows number every file 0.
-        identity = path.stat().st_dev, path.stat().st_ino or path.resolve()
-        if identity in seen:
-            raise BadInput(
-                f"{path} is the same file as {seen[identity]}, so its rows would count twice. "
-                "Give it once."
-            )
-        seen[identity] = path
+    def unsplit(self) -> "Source":
+        first = self.splits[0] if self.splits else None
+        return (
+            self._replace(splits=[first._replace(end=None)])
+            if isinstance(first, CsvSplit)
+            else self
+        )
 
 
-def is_parquet(path: Path) -> bool:
+def open_source(path: Path, by: str, value: str, decimal: DecimalMark) -> Source:
     with path.open("rb") as file:
-        return path.suffix.lower() in PARQUET_SUFFIXES or file.read(5) == b"PAR1\x15"
+        is_parquet = path.suffix.lower() in PARQUET_SUFFIXES or file.read(5) == b"PAR1\x15"
+    return _parquet_source(path, by, value) if is_parquet else _csv_source(path, by, value, decimal)
 
 
-def parquet_source(path: Path, by: str, value: str) -> Source:
-    schema = read_footer(path).schema.to_arrow_schema()
-    keys, values = (schema.field(find_column(n, schema.names, str(path))) for n in (by, value))
-    if not _holds(keys, "boolean", "date"):
+def _column(wanted: str, names: Sequence[str], path: Path, where: str) -> Column:
+    """Find a column in the file, or else in the names of its folders."""
+    own = set(map(folded, names))
+    partitions = {n: text for n, text in partitions_of(path).items() if folded(n) not in own}
+    names = [*names, *partitions]
+    name = names[position := find_column(wanted, names, where)]
+    return Column(name, None, partitions[name]) if name in partitions else Column(name, position)
+
+
+def _csv_source(path: Path, by: str, value: str, decimal: DecimalMark) -> Source:
+    csv = CsvFile(path, [], likely=[by, value])
+    where = f"{path} (header on line {csv.header_line})"
+    columns = [_column(name, csv.names, path, where) for name in (by, value)]
+    key, numbers = (column._replace(name=column.name.strip()) for column in columns)
+    starts = [csv.header_bytes, *_later_starts(path, csv.header_bytes)]
+    splits = [
+        CsvSplit(str(path), path.absolute(), key, numbers, csv.layout, decimal, start, end)
+        for start, end in zip(starts, [*starts[1:], None], strict=True)
+    ]
+    return Source(path, key, numbers, splits, csv)
+
+
+def _later_starts(path: Path, first: int) -> Iterator[int]:
+    """Yield the start of a line every so often. A compressed file can be read only from its top."""
+    if not is_compressed(path):
+        # The last split is never short, so that it holds the whole of a table's footer.
+        last = path.stat().st_size - SPLIT_BYTES // 2
+        with path.open("rb") as file:
+            for offset in range(first + SPLIT_BYTES, last, SPLIT_BYTES):
+                file.seek(offset)
+                if file.readline(SPLIT_BYTES // 4).endswith(b"\n"):
+                    yield file.tell()
+
+
+def _parquet_source(path: Path, by: str, value: str) -> Source:
+    footer = read_footer(path)
+    schema = footer.schema.to_arrow_schema()
+    key, numbers = (_column(name, schema.names, path, str(path)) for name in (by, value))
+    if held := _other_than(schema, key, "boolean", "date", "fixed_size_binary"):
         raise BadInput(
-            f"{path}: column {keys.name!r} holds {keys.type}. Keys must be numbers, text, dates "
-            "or booleans; choose another column with --by."
+            f"{path}: column {key.name!r} holds {held}. Keys must be numbers, text, dates or "
+            "booleans; choose another column with --by."
         )
-    if not _holds(values):
+    if held := _other_than(schema, numbers):
         raise BadInput(
-            f"{path}: column {values.name!r} holds {values.type}, not numbers. Choose another "
-            "column with --value."
+            f"{path}: column {numbers.name!r} holds {held}, not numbers. Choose another column "
+            "with --value."
         )
-    return Source(path, path.resolve(), keys.name, values.name)
+    runs = _runs_of_row_groups(footer)
+    splits = [ParquetSplit(str(path), path.absolute(), key, numbers, groups) for groups in runs]
+    return Source(path, key, numbers, splits)
 
 
-def _holds(column: pa.Field, *more_kinds: str) -> bool:
-    kinds = ("integer", "floating", "decimal", "string", "large_string", "null", *more_kinds)
-    stored = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
-    return any(getattr(pa.types, f"is_{kind}")(stored) for kind in kinds)
+def _other_than(schema: pa.Schema, column: Column, *more_kinds: str) -> pa.DataType | None:
+    """Return the column's type, unless it holds numbers, text or one of `more_kinds`."""
+    if column.position is None:
+        return None
+    held = schema.field(column.position).type
+    stored = held.value_type if pa.types.is_dictionary(held) else held
+    kinds = ("integer", "floating", "decimal", "null", *TEXT_KINDS, *more_kinds)
+    return None if any(getattr(pa.types, f"is_{kind}")(stored) for kind in kinds) else held
+
+
+def _runs_of_row_groups(footer: pq.FileMetaData) -> list[list[int]]:
+    runs: list[list[int]] = []
+    rows = SPLIT_ROWS
+    for group in range(footer.num_row_groups):
+        if rows >= SPLIT_ROWS:
+            runs.append([])
+            rows = 0
+        runs[-1].append(group)
+        rows += footer.row_group(group).num_rows
+    return runs

@@ -1,5 +1,5 @@
-"""This package is the tuned map worker behind `summarize`. Start reading at partials.py.
+"""This package is the tuned map worker behind `summarize`. Start reading at task.py.
 
-It imports nothing else of the course, so that it can be sent to a cluster on its own and a
+Of the course it imports only what reads CSV rows, so that it can be sent to a cluster and a
 spawned process starts fast.
 """

@@ -1,4 +1,4 @@
-"""Map and merge for `summarize`: rows, count, sum, min and max by key, with no rounding at all.
+"""Make and merge the partials of `summarize`: rows, count, sum, min and max, with no rounding.
 
 Unlike the lessons' workers, this one is built for speed and for strangers' files. Adding floats
 rounds, so the order of additions would show in the result. So a partial holds each sum as
@@ -6,27 +6,19 @@ whole-number digits in base 2**30, which any order adds equally well.
 """
 
 import math
-from collections.abc import Iterator
-from functools import reduce
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from mrcourse.summary_worker import kernels
-from mrcourse.summary_worker.columns import Numbers, as_arrow, encode, key_text, numbers_in, taken
+from mrcourse.summary_worker.arrays import as_arrow, taken
+from mrcourse.summary_worker.codes import FEW_KEYS, encode, encode_together
+from mrcourse.summary_worker.values import Numbers, numbers_in
 
 DIGIT_BITS = 30  # leaves room in 64 bits for 2**32 rows of one key
-BATCH_ROWS = 2**20  # however large a row group is, no more of it is in memory
 Columns = dict[str | int, np.ndarray]
-
-
-class Task(NamedTuple):
-    path: str
-    row_group: int
-    key: str
-    value: str
 
 
 class Partial(NamedTuple):
@@ -36,18 +28,8 @@ class Partial(NamedTuple):
     "max". For each digit of the sum, column N counts units of 2**N.
     """
 
-    keys: pa.Array  # int64 or text
+    keys: pa.Array  # int64 or text. Integers with no null among them are in order.
     columns: Columns
-
-
-def map_partition(task: Task) -> Partial:
-    with pq.ParquetFile(
-        task.path, page_checksum_verification=True, read_dictionary=[task.key]
-    ) as file:
-        names = list({task.key, task.value})
-        batches = file.iter_batches(BATCH_ROWS, [task.row_group], names, use_threads=False)
-        partials = (partial(batch[task.key], batch[task.value]) for batch in batches)
-        return reduce(merge, partials, next(partials, None) or EMPTY)
 
 
 def partial(keys: pa.Array, values: pa.Array) -> Partial:
@@ -62,15 +44,25 @@ def partial(keys: pa.Array, values: pa.Array) -> Partial:
     return _without_unused(distinct, columns)
 
 
-def merge(left: Partial, right: Partial) -> Partial:
-    keys = [left.keys, right.keys]
-    if left.keys.type != right.keys.type:  # files disagree about types
-        keys = [key_text(some) for some in keys]
-    codes, distinct = encode(pa.concat_arrays(keys))
-    columns = blank(len(distinct))
-    gather(columns, codes[: len(left.keys)], left.columns)
-    gather(columns, codes[len(left.keys) :], right.columns)
-    return _without_unused(distinct, columns)
+def merge(*partials: Partial) -> Partial:
+    codes, distinct = encode_together([some.keys for some in partials])
+    columns, start = blank(len(distinct)), 0
+    for keys, entries in partials:
+        gather(columns, codes[start : start + len(keys)], entries)
+        start += len(keys)
+    return Partial(distinct, columns)
+
+
+def merge_all(partials: Iterable[Partial]) -> Partial:
+    """Merge small partials many at a time, since each merge goes through all the keys so far."""
+    held: list[Partial] = []
+    waiting = 0
+    for latest in partials:
+        waiting += len(latest.keys) + 1 if held else 0
+        held.append(latest)
+        if waiting > max(len(held[0].keys), FEW_KEYS):
+            held, waiting = [merge(*held)], 0
+    return held[0] if len(held) == 1 else merge(*held or [EMPTY])
 
 
 def gather(columns: Columns, codes: np.ndarray | None, entries: Columns) -> None:

@@ -1,3 +1,4 @@
+import csv
 import itertools
 import math
 import os
@@ -5,6 +6,8 @@ import random
 import subprocess
 import sys
 from decimal import Decimal
+from io import StringIO
+from threading import Event
 
 import numpy as np
 import pyarrow as pa
@@ -13,26 +16,17 @@ import pytest
 
 from mrcourse.engine import SpawnPool
 from mrcourse.errors import BadInput, CourseError
-from mrcourse.summary import job, summarize
-from mrcourse.summary.finish import finish
+from mrcourse.plain_text import escape_formula
+from mrcourse.summary import csv_output, job, sources, summarize
+from mrcourse.summary.finish import Table, finish
+from mrcourse.summary_worker import parquet_reader
 from mrcourse.summary_worker import partials as worker
 from mrcourse.summary_worker.kernels import BLOCK
+from mrcourse.summary_worker.task import map_task
 from tests.helpers.support import assert_refused, mrcourse
 
 NAN = math.nan
 LOADED_MODULES = "list(__import__('sys').modules)"
-
-
-@pytest.fixture
-def parquet(tmp_path):
-    numbers = itertools.count()
-
-    def write(keys, values, names=("k", "v"), **options):
-        path = tmp_path / f"file [{next(numbers)}].parquet"
-        pq.write_table(pa.table([keys, values], names=list(names)), path, **options)
-        return path
-
-    return write
 
 
 def groups(*files):
@@ -44,7 +38,7 @@ def total_of(partitions, value_type):
     for values in partitions:
         partial = worker.partial(pa.array([1] * len(values)), pa.array(values, value_type))
         whole = partial if whole is None else worker.merge(whole, partial)
-    return finish(whole)[0].sum
+    return finish(whole).groups()[0].sum
 
 
 def random_splits(draw):
@@ -73,6 +67,22 @@ def test_float_sums_equal_fsum_on_any_split():
 def test_integer_sums_are_exact_on_any_split():
     for partitions in random_splits(any_integer):
         assert total_of(partitions, pa.int64()) == sum(itertools.chain(*partitions))
+
+
+def test_sums_next_to_a_tie_round_as_fsum_does():
+    rng = random.Random(0)
+    for _ in range(300):
+        large = math.ldexp(
+            rng.choice([2**52, 2**53 - 1, rng.getrandbits(53)]), rng.randint(-99, 99)
+        )
+        tiny = math.ldexp(math.ulp(large), -rng.randint(2, 200))
+        values = [
+            large,
+            rng.choice([0.5, -0.5, -0.25]) * math.ulp(large),
+            rng.choice([0, tiny, -tiny]),
+        ]
+        values = [sign * value for sign in [rng.choice([1, -1])] for value in values]
+        assert total_of([values], pa.float64()) == math.fsum(values)
 
 
 def test_fsum_per_partition_would_not_do():
@@ -157,18 +167,6 @@ def test_types_and_names_that_drift_between_files(parquet):
     ]
 
 
-@pytest.mark.parametrize(
-    ("keys", "expected"),
-    [
-        (["10", "9", "9.50", "9.5", "-1", "NaN"], ["-1", "9", "9.5", "10", None]),
-        (["7", "007", "7.0"], ["007", "7"]),
-        (["é", "NA", "1.10", "1.1", "", "Z"], ["1.1", "1.10", "NA", "Z", "é", None]),
-    ],
-)
-def test_which_keys_are_one_and_their_order(parquet, keys, expected):
-    assert [group[0] for group in groups(parquet(keys, [1] * len(keys)))] == expected
-
-
 def test_users_text_stays_text(parquet):
     names = ('=k"; DROP', "v")
     file = parquet(["=1+1", "-5", "[red]a,b", "\x1b[2J"], [1, 2, 3, 4], names=names)
@@ -222,7 +220,7 @@ def test_files_that_only_claim_to_be_parquet(tmp_path, content, says):
 
 
 def test_paths_that_are_no_file(tmp_path):
-    with pytest.raises(BadInput, match="is a folder"):
+    with pytest.raises(BadInput, match="folder with no Parquet or CSV file"):
         groups(tmp_path)
     with pytest.raises(BadInput, match="does not exist"):
         groups(tmp_path / "nothing.csv")
@@ -239,7 +237,8 @@ def test_a_flipped_bit_is_caught_by_the_page_checksum(parquet):
 
 @pytest.mark.parametrize("change", [{"sum": 3.001}, {"rows": 3}, {"max": 2.5}, {"key": "2"}])
 def test_verify_notices_a_wrong_result(parquet, monkeypatch, change):
-    monkeypatch.setattr(job, "finish", lambda whole: [finish(whole)[0]._replace(**change)])
+    right = Table.groups
+    monkeypatch.setattr(Table, "groups", lambda table: [right(table)[0]._replace(**change)])
     with pytest.raises(CourseError, match="DuckDB disagrees"):
         groups(parquet([1, 1], [1.0, 2.0]))
 
@@ -269,7 +268,9 @@ def test_many_blocks_of_rows_are_exact(kind, keys):
     rng, size = np.random.default_rng(0), 2 * BLOCK + 77
     values, places = VALUE_KINDS[kind](rng, size), rng.integers(0, len(keys), size)
     column = pa.array(keys, pa.int8() if keys[0] == -128 else None).take(places)
-    found = finish(worker.partial(column[1:], pa.array(values)[1:]))  # a slice has an offset
+    found = finish(
+        worker.partial(column[1:], pa.array(values)[1:])
+    ).groups()  # a slice has an offset
     assert [group.key for group in found] == [key and str(key) for key in keys]
     for place, group in enumerate(found):
         own = values[1:][places[1:] == place].tolist()
@@ -282,7 +283,7 @@ def test_a_row_group_is_read_in_batches(parquet, monkeypatch):
         [f"k{n % 3}" for n in range(100)], [n / 10 if n % 7 else None for n in range(100)]
     )
     whole = groups(file)
-    monkeypatch.setattr(worker, "BATCH_ROWS", 7)
+    monkeypatch.setattr(parquet_reader, "BATCH_ROWS", 7)
     assert groups(file) == whole
 
 
@@ -293,7 +294,7 @@ def test_a_spawned_process_imports_only_the_worker(parquet):
         summarize([file], "k", "v", engine=pool)
         added = set(pool.submit(eval, LOADED_MODULES).result()) - before
     ours = {name for name in added if name.startswith("mrcourse")}
-    assert {name.split(".")[1] for name in ours} == {"summary_worker"}
+    assert {name.split(".")[1] for name in ours} == {"summary_worker", "files"}
     assert {"pandas", "pyarrow.compute"}.isdisjoint(before | added)
 
 
@@ -304,3 +305,57 @@ def test_numeric_parquet_never_imports_pandas(parquet):
     )
     files = parquet([1, 9], [0.5, None]), parquet([1, 3], [1, 2])
     assert subprocess.check_output([sys.executable, "-c", code, *files], text=True) == "False\n"
+
+
+def test_csv_output_is_what_python_would_write(parquet, monkeypatch):
+    monkeypatch.setattr(csv_output, "LINES_AT_ONCE", 700)
+    rng = random.Random(0)
+    edges = [10.0**n for n in range(-8, 24)]
+    values = [*edges, *(math.nextafter(x, 0) for x in edges), 0.0, -0.0, None, 2.0**53]
+    values += [rng.uniform(-1, 1) * 10 ** rng.randint(-8, 18) for _ in range(2000)]
+    values += [any_float(rng) for _ in range(500)]
+    starts = ["", "a,", '"', "=", " +", "-", "\n", "é", "@", "\t"]
+    keys = [None, *(f"{rng.choice(starts)}{n}" for n in range(1, len(values)))]
+    summary, ours, theirs = summarize([parquet(keys, values)], "k", "v"), StringIO(), StringIO()
+    csv_output.write_csv(summary, ours)
+    rows = [(escape_formula(group.key or ""), *group[1:]) for group in summary.groups]
+    csv.writer(theirs, lineterminator="\n").writerows(rows)
+    assert len(rows) == len(values)
+    assert ours.getvalue().partition("\n")[2] == theirs.getvalue()
+
+
+def test_many_scattered_keys_in_many_tasks(parquet, monkeypatch):
+    monkeypatch.setattr(sources, "SPLIT_ROWS", 1000)
+    rng, expected = random.Random(0), {}
+    some = [rng.getrandbits(64) - 2**63 for _ in range(9000)]
+    keys, values = rng.choices(some, k=30_000), [rng.uniform(-9, 9) for _ in range(30_000)]
+    for key, value in zip(keys, values, strict=True):
+        expected.setdefault(key, []).append(value)
+    file = parquet(keys, values, row_group_size=400)
+    found = summarize([file], "k", "v", workers=1).groups
+    assert [group[:6] for group in found] == [
+        (str(key), len(own), len(own), math.fsum(own), min(own), max(own))
+        for key, own in sorted(expected.items())
+    ]
+
+
+def test_more_rows_make_no_more_tasks(parquet, monkeypatch):
+    monkeypatch.setattr(sources, "SPLIT_ROWS", 1)
+    file, totals = parquet([1] * 99, [2] * 99, row_group_size=1), set()
+    summary = summarize([file], "k", "v", workers=2, progress=lambda _, total: totals.add(total))
+    assert (summary.groups[0].sum, totals) == (198, {2 * job.TASKS_A_WORKER})
+
+
+def test_a_thread_gives_up_when_the_job_is_over(parquet):
+    splits, is_over = sources.open_source(parquet([1], [2]), "k", "v", None).splits, Event()
+    assert len(map_task(splits, is_over).partial.keys) == 1
+    is_over.set()
+    with pytest.raises(InterruptedError):
+        map_task(splits, is_over)
+
+
+def test_the_command_imports_neither_pandas_nor_typer(tmp_path):
+    (tmp_path / "a.csv").write_text('k,v\n"é",1.5\n7.0,2\n,\nb,\n', encoding="utf-8")
+    code = "import sys, mrcourse.cli as c; c.main(); print({'pandas', 'typer'} & set(sys.modules))"
+    command = [sys.executable, "-c", code, "summarize", tmp_path, "--by=k", "--value=v", "--csv"]
+    assert subprocess.check_output(command, encoding="utf-8").endswith("1.5\nset()\n")

@@ -1,19 +1,12 @@
-"""Print a summary as CSV for programs, or as a table for people."""
+"""Print a summary as a table for people."""
 
-import csv
 from typing import TextIO
 
-from mrcourse.plain_text import escape_formula, printable
+from mrcourse.plain_text import printable
 from mrcourse.summary.finish import Group, Number
 from mrcourse.summary.job import Summary
 
 STATISTICS = Group._fields[1:]
-
-
-def write_csv(summary: Summary, out: TextIO) -> None:
-    writer = csv.writer(out, lineterminator="\n")
-    writer.writerow([escape_formula(summary.by), *STATISTICS])
-    writer.writerows((escape_formula(group.key or ""), *group[1:]) for group in summary.groups)
 
 
 def write_table(summary: Summary, out: TextIO) -> None:
