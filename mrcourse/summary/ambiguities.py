@@ -28,28 +28,26 @@ def refuse_thousands(sources: list[Source], noticed: Noticed) -> None:
 
 def settle_spellings(
     table: Table, sources: list[Source], keys_in: Callable[[Source], pa.Array]
-) -> str:
+) -> list[str]:
     """Refuse a file that spells one number in two ways. If only files differ, return a note.
 
     Two programs may write one number differently, but one program would not: then they are codes.
     """
     for source in sources:
-        two = (
-            standard_keys(keys_in(source), None).two_spellings
-            if sources[1:]
-            else table.two_spellings
-        )
+        two = standard_keys(keys_in(source), None).two_spellings if sources[1:] else table.two_spellings
         if two:
             raise BadInput(
                 f"{source.path}: column {source.key.name!r} has both {two[0]!r} and {two[1]!r}, "
                 "which are one number but may be two codes. Pass --keys text to keep them apart, "
                 "or --keys number to merge them."
             )
-    first, second = sorted(table.two_spellings)
-    return (
+    first, second = table.two_spellings
+    if "." not in first:  # 7 and 7.0: one file had gaps, and so pandas wrote floats
+        return []
+    return [
         f"Files spell one key as {first!r} and as {second!r}. Such keys were merged; --keys text "
         "keeps them apart."
-    )
+    ]
 
 
 def refuse_total(table: Table, sources: list[Source]) -> None:

@@ -36,9 +36,8 @@ class Table(NamedTuple):
 
     def groups(self) -> list[Group]:
         keys = self.keys.cast(pa.large_string()).to_pylist()
-        filled = (
-            np.where(self.counts, numbers.astype(object), None) for numbers in self.statistics
-        )
+        filled = np.array(self.statistics, object)
+        filled[:, self.counts == 0] = None
         columns = (column.tolist() for column in (self.rows, self.counts, *filled))
         return list(map(Group._make, zip(keys, *columns, strict=True)))
 

@@ -35,11 +35,7 @@ def data_files(paths: Sequence[Path], notes: list[str]) -> list[Path]:
 def partitions_of(file: Path) -> dict[str, str]:
     """Read the columns that a path such as trips/year=2024/month=1/part-0.parquet gives."""
     pairs = (folder.partition("=") for folder in file.absolute().parent.parts)
-    return {
-        unquote(name): unquote(text).replace(NO_VALUE, "")
-        for name, is_pair, text in pairs
-        if is_pair
-    }
+    return {unquote(name): unquote(text).replace(NO_VALUE, "") for name, is_pair, text in pairs if is_pair}
 
 
 def _in_folder(folder: Path, notes: list[str]) -> list[Path]:
@@ -74,11 +70,7 @@ def _walk(top: Path) -> Iterator[Path]:
 def _is_data(file: Path, folder: Path) -> bool:
     is_hidden = any(p.startswith("_") and "=" not in p for p in file.relative_to(folder).parts)
     plain = _uncompressed(file)
-    return (
-        not is_hidden
-        and plain.suffix.lower() in DATA_SUFFIXES
-        and plain.stem.lower() not in NOT_DATA
-    )
+    return not is_hidden and plain.suffix.lower() in DATA_SUFFIXES and plain.stem.lower() not in NOT_DATA
 
 
 def _uncompressed(file: Path) -> Path:

@@ -82,7 +82,7 @@ def summarize(
         ambiguities.refuse_thousands(sources, noticed)
         table = finish(whole, keys)
         if table.two_spellings and keys is None:
-            notes.append(ambiguities.settle_spellings(table, sources, job.keys_in))
+            notes += ambiguities.settle_spellings(table, sources, job.keys_in)
     ambiguities.refuse_total(table, sources)
     if verify:
         from mrcourse.summary.verify import verify_with_duckdb  # slow to import

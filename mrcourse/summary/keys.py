@@ -1,6 +1,7 @@
 """Decide which spellings are one key, and in what order keys come."""
 
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple
@@ -86,9 +87,11 @@ def _numeric_order(keys: pa.Array) -> np.ndarray:
 
 
 def _two_spellings(texts: pa.Array, forms: pa.Array) -> tuple[str, ...]:
-    if len(texts.unique()) > len(forms.unique()):
-        first: dict[str, str] = {}
-        for spelling, form in zip(texts.to_pylist(), forms.to_pylist(), strict=True):
-            if first.setdefault(form, spelling) != spelling:
-                return first[form], spelling
-    return ()
+    """Find two spellings of one form, and if possible two that both have a point."""
+    if len(texts.unique()) == len(forms.unique()):
+        return ()
+    spellings = defaultdict(set)
+    for spelling, form in zip(texts.to_pylist(), forms.to_pylist(), strict=True):
+        spellings[form].add(spelling)
+    pairs = (tuple(sorted(some)[-2:]) for some in spellings.values() if len(some) > 1)
+    return max(sorted(pairs), key=lambda pair: "." in pair[0])

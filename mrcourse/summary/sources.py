@@ -30,11 +30,7 @@ class Source(NamedTuple):
 
     def unsplit(self) -> "Source":
         first = self.splits[0] if self.splits else None
-        return (
-            self._replace(splits=[first._replace(end=None)])
-            if isinstance(first, CsvSplit)
-            else self
-        )
+        return self._replace(splits=[first._replace(end=None)]) if isinstance(first, CsvSplit) else self
 
 
 def open_source(path: Path, by: str, value: str, decimal: DecimalMark) -> Source:

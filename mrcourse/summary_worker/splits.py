@@ -38,7 +38,7 @@ Split = ParquetSplit | CsvSplit
 
 @dataclass
 class Noticed:
-    """This holds what CSV splits showed, by file. Only all of a file's splits tell what it means."""
+    """This holds what CSV splits showed, by file. Only a whole file tells what it means."""
 
     blank_rows: Counter[str] = field(default_factory=Counter)
     maybe_thousands: dict[str, str] = field(default_factory=dict)  # the first value like 1.234

@@ -15,3 +15,5 @@ def parquet(tmp_path):
         return path
 
     return write
+
+

@@ -20,11 +20,7 @@ def summary_of(*files, **options):
         (["0x10", "16"], None, ["0x10", "16"]),
         (["é", "NA", "1.10", "1.1", "", "Z"], None, ["1.1", "1.10", "NA", "Z", "é", None]),
         (["e\u0301", "\u00e9", "f"], None, ["f", "\u00e9"]),
-        (
-            [f"{10**20 + 1}", f"{10**20}", "3", None],
-            None,
-            ["3", f"{10**20}", f"{10**20 + 1}", None],
-        ),
+        ([f"{10**20 + 1}", f"{10**20}", "3", None], None, ["3", f"{10**20}", f"{10**20 + 1}", None]),
         (CODES, "text", ["007", "1.1", "1.10", "1000", "1e3", "250", "250.00", "NA"]),
         (CODES, "number", ["1.1", "7", "250", "1000", None]),
         ([*CODES, "x"], "number", ["1.1", "1000", "250", "7", "NA", "x"]),
@@ -48,11 +44,11 @@ def test_one_file_with_two_spellings_is_ambiguous(parquet, tmp_path, monkeypatch
 
 
 def test_files_may_differ_in_spelling_and_that_is_said(parquet):
-    files = parquet(["7", "8"], [1, 1]), parquet(["7.0"], [2])
+    files = parquet(["7", "8.1"], [1, 1]), parquet(["7.0"], [2]), parquet(["8.10"], [4])
     summary = summary_of(*files)
-    assert [group[:4] for group in summary.groups] == [("7", 2, 2, 3), ("8", 1, 1, 1)]
-    assert "'7' and as '7.0'" in summary.notes[0]
-    assert summary_of(*files, keys="number").notes == []
+    assert [group[:4] for group in summary.groups] == [("7", 2, 2, 3), ("8.1", 2, 2, 5)]
+    assert "'8.1' and as '8.10'" in summary.notes[0]
+    assert summary_of(*files[:2]).notes == summary_of(*files, keys="number").notes == []
 
 
 def test_a_frame_keeps_text_keys_apart(parquet):
