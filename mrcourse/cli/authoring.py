@@ -10,11 +10,15 @@ from typer import Argument, Context, Exit
 from mrcourse import paths
 from mrcourse.errors import BadInput
 
+# nbval needs all of a notebook's cells in one process, which is what loadscope gives.
+# conftest.py says how many processes "auto" is. A later option overrides one of these.
+PYTEST_OPTIONS = ("--nbval", "-m", "not slow", "--numprocesses=auto", "--dist=loadscope")
+
 
 def test(context: Context) -> None:
-    """Run the tests and check every notebook cell. Other arguments go to pytest."""
+    """Run the tests and check every notebook cell, in parallel. Other arguments go to pytest."""
     _need_checkout()
-    command = [sys.executable, "-m", "pytest", "--nbval", "-m", "not slow", *context.args]
+    command = [sys.executable, "-m", "pytest", *PYTEST_OPTIONS, *context.args]
     raise Exit(1 if subprocess.call(command, cwd=paths.ROOT) else 0)
 
 

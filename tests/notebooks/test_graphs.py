@@ -8,7 +8,6 @@ from functools import partial
 from io import StringIO
 from math import inf
 
-import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -25,6 +24,8 @@ from mrcourse.study.guides import source_of
 from tests.helpers.assignments import graded
 from tests.helpers.support import REAL
 from workers.graphs import adjacency_lists, sample_trips
+
+nx = pytest.importorskip("networkx")  # of the extra `dev`
 
 SOURCE = source_of("graphs")
 BANK = bank.read_bank(SOURCE)
