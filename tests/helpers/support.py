@@ -27,6 +27,7 @@ EACH_ASSIGNMENT = [
 ]
 NO_JAVA = {"JAVA_HOME": os.devnull}  # with these variables, Spark is missing
 PATIENCE = 120  # seconds; only a hang takes this long
+EXHAUSTIVE = bool(os.environ.get("MRCOURSE_EXHAUSTIVE"))  # leave out nothing to save time
 
 
 def needs_real_files(test):
@@ -49,6 +50,15 @@ def for_each(lessons):
         for path in lessons
     ]
     return pytest.mark.parametrize("lesson", cases)
+
+
+def with_short_audits(lesson, folder):
+    """Lesson 08 times loops over millions of practice trips. Copy it with fewer; nbval runs all."""
+    if EXHAUSTIVE or not lesson.name.startswith("08"):
+        return lesson
+    before, after = lesson.read_bytes().split(b"[60_000, 600_000, 1_200_000, 3_600_000]")
+    (copy := folder / f"short_{lesson.name}").write_bytes(before + b"[600, 6000]" + after)
+    return copy
 
 
 def mrcourse(*arguments, **options):
