@@ -16,7 +16,7 @@ from mrcourse.summary.folders import PARQUET_SUFFIXES, partitions_of
 from mrcourse.summary_worker.splits import Column, CsvSplit, ParquetSplit, Split
 
 DecimalMark = Literal["point", "comma"] | None
-SPLIT_BYTES = 16_000_000  # of a CSV file
+SPLIT_BYTES = 8_000_000  # of a CSV file: just under a block, so that it is read without a copy
 SPLIT_ROWS = 2**19  # at least, of a Parquet file
 TEXT_KINDS = ("string", "large_string", "string_view", "binary", "large_binary", "binary_view")
 

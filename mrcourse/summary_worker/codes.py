@@ -21,26 +21,48 @@ def encode(keys: pa.Array) -> tuple[np.ndarray, pa.Array]:
                 low = 0 if 0 <= low <= high < FEW_KEYS else low  # then a key is its own code
                 codes = np.subtract(numbers, low, dtype=np.intp) if low else numbers.astype(np.intp)
                 return codes, as_arrow(low + np.arange(high - low + 1))
+            if len(np.unique(numbers[:FEW_KEYS])) > FEW_KEYS * 0.98:  # too many to hash quickly
+                return _ranked(numbers.astype(np.int64, copy=False))
         keys = keys.cast(pa.int64())
     codes, distinct = _hashed(keys)
     distinct = distinct if distinct.type == pa.int64() else _integers_if_all(key_text(distinct))
-    if not is_plain_integers(distinct):
+    if not is_plain_integers(distinct) or not len(distinct):
         return codes.astype(np.intp), distinct
-    in_order, ranks = np.unique(as_numpy(distinct), return_inverse=True)
-    return ranks.take(codes), as_arrow(in_order)
+    ranks, in_order = _ranked(as_numpy(distinct))
+    return ranks.take(codes), in_order
 
 
 def encode_together(runs: Sequence[pa.Array]) -> tuple[np.ndarray, pa.Array]:
     """Encode the keys of several partials, one after the other."""
     if all(map(is_plain_integers, runs)):
-        # Asked for indices, NumPy sorts by merging, which is quick since each run is in order.
         numbers = np.concatenate([as_numpy(run) for run in runs])
-        distinct, _, codes = np.unique(numbers, return_index=True, return_inverse=True)
-        return codes, as_arrow(distinct)
+        return _ranked(numbers, numbers.argsort(kind="stable"))  # which merges the sorted runs
     if len({run.type for run in runs}) > 1:  # files disagree about types
         runs = [key_text(run) for run in runs]
     codes, distinct = _hashed(pa.concat_arrays(runs))
     return codes.astype(np.intp), distinct
+
+
+def _ranked(numbers: np.ndarray, order: np.ndarray | None = None) -> tuple[np.ndarray, pa.Array]:
+    """Encode integers by their places among the distinct ones."""
+    order = _argsort(numbers) if order is None else order
+    in_order, is_new = numbers.take(order), np.ones(len(numbers), bool)
+    np.not_equal(in_order[1:], in_order[:-1], out=is_new[1:])
+    codes = np.empty_like(order)
+    codes[order] = np.cumsum(is_new, dtype=np.intp) - 1
+    return codes, as_arrow(in_order.compress(is_new))
+
+
+def _argsort(numbers: np.ndarray) -> np.ndarray:
+    """`sort` is three times as fast as `argsort`, so each number carries its place in low bits."""
+    offsets = (numbers - numbers.min()).view(np.uint64)
+    place_bits = len(numbers).bit_length()
+    lost_bits = max(0, int(offsets.max()).bit_length() + place_bits - 64)
+    packed = offsets >> lost_bits << place_bits | np.arange(len(numbers), dtype=np.uint64)
+    packed.sort()
+    order = (packed & 2**place_bits - 1).astype(np.intp)
+    # Numbers that differ only in lost bits may be out of order. A stable sort is quick on those.
+    return order.take(numbers.take(order).argsort(kind="stable")) if lost_bits else order
 
 
 def key_text(keys: pa.Array) -> pa.Array:

@@ -66,7 +66,7 @@ def _whole_lines(path: Path, start: int, end: int | None) -> Iterator[bytes]:
         while more := file.read(min(BLOCK_BYTES, left)):
             left -= len(more)
             if cut := more.rfind(b"\n") + 1 or more.rfind(b"\r", 0, -1) + 1:
-                yield b"".join([rest, memoryview(more)[:cut]])
+                yield rest + more[:cut]
                 rest = b""
             rest += more[cut:]
             if len(rest) > 4 * csv.field_size_limit():

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 
 BLOCK = 2**15
+ROWS_TO_SETTLE = 32
 FLOAT_BITS = 53
 LOWEST_POWER = -1074  # every float is a whole multiple of 2**-1074
 SAFE_MAGNITUDE = 2.0**960  # beyond it, the sums below could overflow
@@ -18,14 +19,16 @@ SAFE_MAGNITUDE = 2.0**960  # beyond it, the sums below could overflow
 def extremes(codes: np.ndarray, values: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
     """Find each key's lowest and highest value, or infinities if it has none."""
     lowest, highest = np.full(size, np.inf), np.full(size, -np.inf)
-    for keys, numbers in _blocks(codes, values):
-        for best, exceeds, keep in (
-            (lowest, np.less, np.minimum),
-            (highest, np.greater, np.maximum),
-        ):
-            # Looking is cheaper than updating, and soon few rows are a new extreme.
-            changed = exceeds(numbers, best.take(keys, mode="wrap")).nonzero()
-            keep.at(best, keys[changed], numbers[changed])
+    # Looking is cheaper than updating, once a key has had some rows and few are a new extreme.
+    first = slice(ROWS_TO_SETTLE * size)
+    np.minimum.at(lowest, codes[first], values[first])
+    np.maximum.at(highest, codes[first], values[first])
+    for keys, numbers in _blocks(codes[first.stop :], values[first.stop :]):
+        is_new = numbers < lowest.take(keys, mode="wrap")
+        is_new |= numbers > highest.take(keys, mode="wrap")
+        new = is_new.nonzero()
+        np.minimum.at(lowest, keys[new], numbers[new])
+        np.maximum.at(highest, keys[new], numbers[new])
     return lowest, highest
 
 
@@ -47,7 +50,9 @@ def exact_sums(
         for place, power in enumerate(cuts):
             # Adding a number whose last bit is worth 2**power rounds off all that is below it.
             rounder = math.ldexp(1.5, power + FLOAT_BITS - 1)
-            piece = np.subtract(rest + rounder, rounder, out=slots[place])
+            piece = rest + rounder
+            piece -= rounder
+            slots[place][:] = piece
             rest = np.subtract(rest, piece, out=slots[len(cuts)])
         if not cuts:
             slots[0][:] = rest

@@ -316,11 +316,14 @@ def test_csv_output_is_what_python_would_write(parquet, monkeypatch):
     assert ours.getvalue().partition("\n")[2] == theirs.getvalue()
 
 
-def test_many_scattered_keys_in_many_tasks(parquet, monkeypatch):
-    monkeypatch.setattr(sources, "SPLIT_ROWS", 1000)
+@pytest.mark.parametrize(("bits", "rows_a_split"), [(40, 9000), (64, 9000), (64, 500)])
+def test_many_scattered_keys_in_many_tasks(parquet, monkeypatch, bits, rows_a_split):
+    monkeypatch.setattr(sources, "SPLIT_ROWS", rows_a_split)
     rng, expected = random.Random(0), {}
-    some = [rng.getrandbits(64) - 2**63 for _ in range(9000)]
-    keys, values = rng.choices(some, k=30_000), [rng.uniform(-9, 9) for _ in range(30_000)]
+    some = [rng.getrandbits(bits) - 2 ** (bits - 1) for _ in range(5000)]
+    some += [key ^ 1 for key in some]  # neighbours, which differ in the lowest bit alone
+    keys = [*rng.sample(some, len(some)), *rng.choices(some, k=20_000)]
+    values = [rng.uniform(-9, 9) for _ in keys]
     for key, value in zip(keys, values, strict=True):
         expected.setdefault(key, []).append(value)
     file = parquet(keys, values, row_group_size=400)
