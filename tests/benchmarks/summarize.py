@@ -1,9 +1,10 @@
-"""Time `summarize` beside other tools: python -m tests.benchmarks.summarize
+"""Time `summarize` beside DuckDB: python -m tests.benchmarks.summarize TRIPS.csv
 
-Every round runs each contender once, in a new process, so that all of them meet the same noise.
-A ratio is the median over the rounds. Memory is measured in a run of its own.
+Each is a whole command that writes the same table. Every round runs each once, so that all meet the
+same noise, and a ratio is the median over the rounds. Memory is measured in a run of its own.
 """
 
+import gzip
 import os
 import shutil
 import subprocess
@@ -15,48 +16,31 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import pandas as pd
 import psutil
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.csv
 import pyarrow.parquet as pq
 
 from mrcourse.datasets.practice import practice_files
-from tests.benchmarks.contenders import CONTENDERS, CORES, STATISTICS
 
 ROUNDS = 7
+ROWS = 6_000_000
+KEY, VALUE = "PULocationID", "fare_amount"
 UNUSUAL = ("PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE")
 SETTINGS = {name: value for name, value in os.environ.items() if name not in UNUSUAL}
-DUCKDB_SCRIPT = """
+DUCKDB_SCRIPT = f"""
 import sys, duckdb
-rows = f"SELECT {key}, {statistics} FROM read_parquet({{sys.argv[2:]}}) GROUP BY 1 ORDER BY 1"
-duckdb.sql(rows).write_csv(sys.argv[1])
+read = duckdb.read_csv if ".csv" in sys.argv[1] else duckdb.read_parquet
+statistics = "count(*), count(x), sum(x), min(x), max(x), avg(x)".replace("(x)", "({VALUE})")
+table = read(sys.argv[1:]).query("t", f"SELECT {KEY}, {{statistics}} FROM t GROUP BY 1 ORDER BY 1")
+table.write_csv("/dev/stdout")
 """
 
 
-def jobs(files, key, value):
-    start = [sys.executable, "-m", "tests.benchmarks.contenders"]
-    return {name: [*start, name, key, value, *files] for name in CONTENDERS}
-
-
-def commands(files, key, value, scratch):
-    script = DUCKDB_SCRIPT.format(key=key, statistics=STATISTICS.format(value))
-    options = ["--by", key, "--value", value, "--csv", "--workers", str(CORES)]
-    return {
-        "DuckDB script": [sys.executable, "-c", script, scratch / "theirs.csv", *files],
-        "summarize command": [sys.executable, "-m", "mrcourse", "summarize", *files, *options],
-    }
-
-
-def job_seconds(command, answers):
-    keys, values, seconds = subprocess.check_output(command, env=SETTINGS).split()
-    answers.add(values)
-    assert len(answers) == 1, "the contenders disagree"
-    assert int(keys) in (0, 261)
-    return float(seconds)
-
-
-def command_seconds(command, scratch):
-    with (scratch / "ours.csv").open("wb") as out:
+def seconds(command, output):
+    with output.open("wb") as out:
         start = time.perf_counter()
         subprocess.run(command, env=SETTINGS, stdout=out, check=True)
         return time.perf_counter() - start
@@ -73,46 +57,65 @@ def peak_megabytes(command):
     return peak / 1e6
 
 
-def compare(title, contenders, seconds_of, rounds=ROUNDS):
-    """The first contender is the one that the others are held against."""
-    times = [[seconds_of(command) for command in contenders.values()] for _ in range(rounds)]
-    print(f"\n| {title} | Seconds | Against DuckDB | Peak MB |\n|---|---|---|---|")
-    for place, (name, command) in enumerate(contenders.items()):
-        seconds, ratio = median(t[place] for t in times), median(t[place] / t[0] for t in times)
-        print(f"| {name} | {seconds:.2f} | {ratio:.2f} | {peak_megabytes(command):,.0f} |")
+def compare(title, files, scratch, rounds=ROUNDS):
+    theirs = [sys.executable, "-c", DUCKDB_SCRIPT, *files]
+    ours = [sys.executable, "-m", "mrcourse", "summarize", *files, "--csv"]
+    commands = [theirs, ours, [*ours, "--engine=processes"]]
+    outputs = [scratch / f"{number}.out" for number in range(len(commands))]
+    times = np.array([[*map(seconds, commands, outputs)] for _ in range(rounds)])
+    tables = [pd.read_csv(output, header=None, skiprows=1) for output in outputs]
+    for table in tables[1:]:
+        pd.testing.assert_frame_equal(table, tables[0], rtol=1e-9)
+    ratios = times[:, 1:] / times[:, :1]
+    figures = [*np.median(times[:, :2], axis=0), *np.median(ratios, axis=0)]
+    memory = median(peak_megabytes(ours) for _ in range(3))
+    print(f"| {title} |", *(f"{x:.2f} |" for x in figures), f"{memory:,.0f} |", flush=True)
 
 
-def on_trips(copies, scratch):
-    originals = practice_files() * copies
-    files = [shutil.copy(file, scratch / f"{n}.parquet") for n, file in enumerate(originals)]
-    columns, answers = ("PULocationID", "fare_amount"), set()
-    title = f"{6 * copies} million rows"
-    compare(title, jobs(files, *columns), lambda command: job_seconds(command, answers))
-    compare(title, commands(files, *columns, scratch), lambda c: command_seconds(c, scratch))
+def csv_cases(trips, scratch):
+    header, _, body = trips.read_bytes().partition(b"\n")
+    body = body.rstrip() + b"\n"
+    file, copies = scratch / "trips.csv", round(ROWS / body.count(b"\n"))
+    file.write_bytes(header + b"\n" + body * copies)
+    yield "Taxi CSV, 6 million rows", [file]
+    with file.open("ab") as longer:
+        for _ in range(9):
+            longer.write(body * copies)
+    yield "The same, 60 million rows", [file]
+    pyarrow.csv.write_csv(pa.concat_tables([pyarrow.csv.read_csv(trips)] * copies), file)
+    yield "The 6 million, with quotes around text", [file]
+    packed = file.with_suffix(".csv.gz")
+    packed.write_bytes(gzip.compress(header + b"\n" + body * copies, 1))
+    yield "The 6 million, gzipped", [packed]
 
 
-def on_other_keys(scratch):
-    rng = np.random.default_rng(0)
-    numbers = rng.integers(0, 1_000_000, 6_000_000)
+def parquet_cases(scratch):
+    copies = enumerate(practice_files() * 10)
+    files = [shutil.copy(file, scratch / f"{number}.parquet") for number, file in copies]
+    yield "Parquet, 6 million rows", practice_files()
+    yield "Parquet, 60 million rows", files
 
-    def as_text(keys):
-        return pc.binary_join_element_wise("key", pa.array(keys).cast(pa.string()), "-")
 
-    kinds = {
-        "261 text keys": as_text(numbers % 261),
-        "A million integer keys": numbers,
-        "A million scattered integer keys": numbers * 7_919_123,
-        "A million text keys": as_text(numbers),
-    }
-    for title, keys in kinds.items():
-        values = rng.integers(0, 10_000, len(numbers)) / 100
-        pq.write_table(pa.table({"k": keys, "v": values}), file := scratch / "keys.parquet")
-        contenders = commands([file], "k", "v", scratch)
-        compare(title, contenders, lambda command: command_seconds(command, scratch), rounds=3)
+def key_cases(scratch):
+    rng, file = np.random.default_rng(0), scratch / "keys.parquet"
+    scattered = rng.integers(0, 2**62, 1_000_000)
+
+    def written(keys):
+        values = rng.integers(0, 10_000, len(keys)) / 100
+        pq.write_table(pa.table({KEY: keys, VALUE: values}), file)
+        return [file]
+
+    yield "A million scattered keys in 6 million rows", written(rng.choice(scattered, ROWS))
+    yield "The same in 60 million rows", written(rng.choice(scattered, 10 * ROWS))
+    texts = pa.array(rng.integers(0, 1_000_000, ROWS)).cast(pa.string())
+    texts = pc.binary_join_element_wise("key", texts, "-")
+    yield "A million text keys in 6 million rows", written(texts)
 
 
 if __name__ == "__main__":
+    print("| | DuckDB, seconds | `summarize` | Ratio | With processes | MB |\n" + "|---" * 6 + "|")
     with TemporaryDirectory() as folder:
-        on_trips(1, Path(folder))
-        on_trips(10, Path(folder))
-        on_other_keys(Path(folder))
+        scratch, trips = Path(folder), Path(sys.argv[1])
+        for cases in (csv_cases(trips, scratch), parquet_cases(scratch), key_cases(scratch)):
+            for title, files in cases:
+                compare(title, files, scratch)
