@@ -32,8 +32,25 @@ from tests.helpers.classes import (
 from tests.helpers.killing import killed_at
 from tests.helpers.support import mrcourse
 
-EXPORT = (FIXTURES / "class-format-1.csv").read_text(encoding="utf-8")
-TERM = (FIXTURES / "term-format-1.csv").read_text(encoding="utf-8")
+TITLES = {
+    "index_map": "Task 1. Where is each word?",
+    "index_reduce": "Task 2. One entry of the index",
+    "rides": "Task 3. Rides by occupation",
+    "price": "Task 4. The price of a ride",
+    "written": "Task 5. In your own words",
+}
+
+
+def old_export(name):
+    """Read what 0.1.0 exported. Only the notes differ now: they call tasks by their titles."""
+    text = (FIXTURES / name).read_text(encoding="utf-8")
+    for task, title in TITLES.items():
+        text = text.replace(f"{task}-answer", f'""{title}"" (answer)')
+        text = text.replace(f"by hand: {task}", f"by hand: {title}")
+    return text
+
+
+EXPORT, TERM = old_export("class-format-1.csv"), old_export("term-format-1.csv")
 AFTER = {
     "ada@example.org": ("graded", "12", "2"),
     "ben@example.org": ("missing", "", ""),
