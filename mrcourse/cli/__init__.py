@@ -26,6 +26,11 @@ def main() -> None:
     except CourseError as error:
         print(error, file=sys.stderr)
         sys.exit(error.exit_code)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:  # as in `| head`. Python would complain again as it flushed at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
     except OSError as error:
         message = f"Cannot use {error.filename or 'a file'}: {error.strerror or error}."
         way_on = " Make room, and run the command again." if error.errno == errno.ENOSPC else ""

@@ -1,6 +1,7 @@
 """Find the data files that paths stand for. A folder is one data set, as in Hadoop and Spark."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NoReturn
@@ -11,6 +12,7 @@ from mrcourse.files.compressed import is_compressed
 
 PARQUET_SUFFIXES = (".parquet", ".parq", ".pq")
 DATA_SUFFIXES = (*PARQUET_SUFFIXES, ".csv", ".tsv", ".tab", ".psv", ".txt", "")
+DASK_PART = r"\d+\.part"  # any other .part is a download under way
 NOT_DATA = ("readme", "license", "licence")
 NO_VALUE = "__HIVE_DEFAULT_PARTITION__"
 # With one of these beside them, the files' rows are not the data set's rows.
@@ -34,7 +36,7 @@ def data_files(paths: Sequence[Path], notes: list[str]) -> list[Path]:
 
 def partitions_of(file: Path) -> dict[str, str]:
     """Read the columns that a path such as trips/year=2024/month=1/part-0.parquet gives."""
-    pairs = (folder.partition("=") for folder in file.absolute().parent.parts)
+    pairs = (folder.partition("=") for folder in Path(os.path.normpath(file.absolute())).parent.parts)
     return {unquote(name): unquote(text).replace(NO_VALUE, "") for name, is_pair, text in pairs if is_pair}
 
 
@@ -70,7 +72,8 @@ def _walk(top: Path) -> Iterator[Path]:
 def _is_data(file: Path, folder: Path) -> bool:
     is_hidden = any(p.startswith("_") and "=" not in p for p in file.relative_to(folder).parts)
     plain = _uncompressed(file)
-    return not is_hidden and plain.suffix.lower() in DATA_SUFFIXES and plain.stem.lower() not in NOT_DATA
+    is_table = plain.suffix.lower() in DATA_SUFFIXES or re.fullmatch(DASK_PART, plain.name)
+    return bool(is_table) and not is_hidden and plain.stem.lower() not in NOT_DATA
 
 
 def _uncompressed(file: Path) -> Path:

@@ -59,7 +59,7 @@ class Summary:
 
 
 def summarize(
-    files: Sequence[str | Path],
+    files: str | Path | Sequence[str | Path],
     by: str = "PULocationID",
     value: str = "fare_amount",
     *,
@@ -73,7 +73,8 @@ def summarize(
 ) -> Summary:
     """Find rows, count, sum, min, max and mean of `value` for each `by`, in files and folders."""
     notes: list[str] = []
-    paths = data_files([Path(file) for file in files], notes)
+    given = [files] if isinstance(files, str | Path) else files
+    paths = data_files([Path(file) for file in given], notes)
     sources = [open_source(path, by, value, decimal) for path in paths]
     most_tasks = TASKS_ON_A_CLUSTER if address else TASKS_A_WORKER * (workers or usable_cores())
     with opened(engine, workers, address) as running:

@@ -21,7 +21,7 @@ def encode(keys: pa.Array) -> tuple[np.ndarray, pa.Array]:
                 low = 0 if 0 <= low <= high < FEW_KEYS else low  # then a key is its own code
                 codes = np.subtract(numbers, low, dtype=np.intp) if low else numbers.astype(np.intp)
                 return codes, as_arrow(low + np.arange(high - low + 1))
-            if len(np.unique(numbers[:FEW_KEYS])) > FEW_KEYS * 0.98:  # too many to hash quickly
+            if seldom_repeats(keys):
                 return _ranked(numbers.astype(np.int64, copy=False))
         keys = keys.cast(pa.int64())
     codes, distinct = _hashed(keys)
@@ -63,6 +63,11 @@ def _argsort(numbers: np.ndarray) -> np.ndarray:
     order = (packed & 2**place_bits - 1).astype(np.intp)
     # Numbers that differ only in lost bits may be out of order. A stable sort is quick on those.
     return order.take(numbers.take(order).argsort(kind="stable")) if lost_bits else order
+
+
+def seldom_repeats(column: pa.Array) -> bool:
+    """Guess from its first entries whether a column has too many different ones to hash quickly."""
+    return len(column[:FEW_KEYS].unique()) > FEW_KEYS * 0.98
 
 
 def key_text(keys: pa.Array) -> pa.Array:

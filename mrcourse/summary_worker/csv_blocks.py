@@ -12,18 +12,19 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
 from mrcourse.files import csv_rows
 from mrcourse.files.compressed import is_compressed, open_bytes
-from mrcourse.summary_worker.arrays import as_texts, repeated
+from mrcourse.summary_worker.arrays import as_arrow, as_texts, repeated
+from mrcourse.summary_worker.codes import seldom_repeats
 from mrcourse.summary_worker.errors import BadFile
 from mrcourse.summary_worker.splits import CsvSplit
 
 BLOCK_BYTES = 2**23
-_TEXT = pa.dictionary(pa.int32(), pa.string())
 
 
 class Block(NamedTuple):
@@ -39,7 +40,8 @@ def blocks(split: CsvSplit) -> Iterator[Block]:
     try:
         for lines in _whole_lines(split.path, split.start, split.end):
             data = rest + lines
-            block = _read_quickly(split, start, data) or _read_whole_rows(split, start, data)
+            block = _read_quickly(split, start, _with_quotes_paired(data))
+            block = block or _read_whole_rows(split, start, data)
             yield block
             start, rest = start + len(block.data), data[len(block.data) :]
         if rest:
@@ -96,6 +98,15 @@ def _read_strictly(split: CsvSplit, start: int, data: bytes) -> Block:
     return Block(start, data, *_as_wanted(split, *columns), blank_rows)
 
 
+def _with_quotes_paired(data: bytes) -> bytes:
+    """Drop the last lines if they seem to begin a quoted field that goes on in the next block."""
+    end, quotes = len(data), data.count(b'"') if b'"' in data else 0
+    while quotes % 2:
+        start = data.rfind(b"\n", 0, end - 1) + 1
+        end, quotes = start, quotes - data.count(b'"', start, end)
+    return data[:end] or data
+
+
 def _read_quickly(split: CsvSplit, start: int, data: bytes) -> Block | None:
     """Read a block with Arrow, or return None if anything in it is unusual."""
     separator = rf"\x{ord(split.layout.separator):02x}"
@@ -119,7 +130,7 @@ def _arrow_columns(split: CsvSplit, data: bytes) -> list[pa.DictionaryArray]:
     names = [str(position) for position in range(layout.usual_width)]
     wanted = [names[column.position or 0] for column in (split.key, split.value)]
     # Arrow refuses anything but an empty field in a column of nulls.
-    types = dict.fromkeys(wanted, _TEXT) | dict.fromkeys(names[layout.width :], pa.null())
+    types = dict.fromkeys(wanted, pa.string()) | dict.fromkeys(names[layout.width :], pa.null())
     table = pyarrow.csv.read_csv(
         pa.py_buffer(data),
         pyarrow.csv.ReadOptions(use_threads=False, column_names=names, block_size=len(data) + 1),
@@ -130,7 +141,14 @@ def _arrow_columns(split: CsvSplit, data: bytes) -> list[pa.DictionaryArray]:
             column_types=types, include_columns=list(types), null_values=[""], check_utf8=False
         ),
     )
-    return [table[name].combine_chunks() for name in wanted]
+    return [_as_dictionary(table[name].combine_chunks()) for name in wanted]
+
+
+def _as_dictionary(texts: pa.Array) -> pa.DictionaryArray:
+    """Keep a text that repeats only once, so that it is trimmed and parsed only once."""
+    if seldom_repeats(texts):
+        return pa.DictionaryArray.from_arrays(as_arrow(np.arange(len(texts))), texts, safe=False)
+    return texts.dictionary_encode()
 
 
 def _as_wanted(

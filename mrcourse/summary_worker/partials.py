@@ -22,7 +22,7 @@ Columns = dict[str | int, np.ndarray]
 
 
 class Partial(NamedTuple):
-    """A partial has one entry for each key.
+    """A partial has an entry for each key. A text may have several, until they are merged.
 
     The columns are "rows", "count", "floats" (how many of those counted were floats), "min" and
     "max". For each digit of the sum, column N counts units of 2**N.

@@ -5,6 +5,7 @@ import gzip
 import lzma
 import random
 import zipfile
+from collections import Counter
 from io import BytesIO
 
 import pyarrow as pa
@@ -247,3 +248,14 @@ def test_ordinary_files_do_not_need_the_slow_reader(summary_of, monkeypatch, for
     monkeypatch.delattr(csv_blocks, "_read_strictly")
     rows = "".join(form.format(n % 3, n) + "\r\n" for n in range(30))
     assert sum(group.rows for group in summary_of("zone,fare,note\r\n\r\n" + rows).groups) == 30
+
+
+@pytest.mark.parametrize("form", ["{}", "key {}"])
+def test_keys_and_values_that_seldom_repeat(summary_of, form):
+    keys = [form.format(n * 7919 % 5003) for n in range(6000)]
+    rows = "".join(f"{key},{n}.5\n" for n, key in enumerate(keys))
+    expected = Counter()
+    for n, key in enumerate(keys):
+        expected[key] += n + 0.5
+    groups = summary_of("zone,fare\n" + rows).groups
+    assert sorted((group.key, group.sum) for group in groups) == sorted(expected.items())

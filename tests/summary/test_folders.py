@@ -21,7 +21,7 @@ TRIPS = pa.table(
 
 
 def sums(path, by="zone", value="fare"):
-    summary = summarize([path], by, value, engine="serial", verify=True)
+    summary = summarize(path, by, value, engine="serial", verify=True)
     return {group.key: group.sum for group in summary.groups}
 
 
@@ -66,13 +66,13 @@ ROW = "zone,fare\n1,2\n"
 
 
 def test_markers_are_skipped_and_other_files_are_named(folder):
-    data = dict.fromkeys(["a.csv", "more/b.csv.gz", "_c=1/000000_0"], ROW)
+    data = dict.fromkeys(["a.csv", "more/b.csv.gz", "_c=1/000000_0", "0.part"], ROW)
     markers = dict.fromkeys(["_SUCCESS", ".a.csv.crc", ".cache/a.csv", "part-1.csv"], "")
-    others = dict.fromkeys(["README.txt", "_old.csv", "c.xlsx"], ROW)
+    others = dict.fromkeys(["README.txt", "_old.csv", "c.csv.part"], ROW)
     summary = summarize([folder(data | markers | others)], "zone", "fare")
-    assert summary.groups[0].rows == 3
+    assert summary.groups[0].rows == 4
     (note,) = summary.notes
-    assert "left out README.txt, _old.csv, c.xlsx." in note
+    assert "left out README.txt, _old.csv, c.csv.part." in note
 
 
 def test_a_files_own_column_comes_before_its_folders(folder):

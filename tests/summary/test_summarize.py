@@ -354,3 +354,12 @@ def test_the_command_imports_neither_pandas_nor_typer(tmp_path):
     code = "import sys, mrcourse.cli as c; c.main(); print({'pandas', 'typer'} & set(sys.modules))"
     command = [sys.executable, "-c", code, "summarize", tmp_path, "--by=k", "--value=v", "--csv"]
     assert subprocess.check_output(command, encoding="utf-8").endswith("1.5\nset()\n")
+
+
+def test_a_reader_that_stops_early_causes_no_complaint(parquet):
+    file = parquet(range(50_000), range(50_000))
+    command = [sys.executable, "-m", "mrcourse", "summarize", file, "--by=k", "--value=v", "--csv"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdout.readline().startswith(b"k,rows")
+        process.stdout.close()
+        assert process.stderr.read() == b""
