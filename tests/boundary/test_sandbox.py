@@ -4,7 +4,6 @@ import html
 import json
 import os
 import shutil
-import site
 import socket
 import subprocess
 import sys
@@ -35,6 +34,7 @@ from tests.helpers.server import jupyter_server
 from tests.helpers.support import (
     ASSIGNMENTS,
     assert_refused,
+    borrow_libraries,
     cell_called,
     mrcourse,
     python_for_any_user,
@@ -131,8 +131,9 @@ def test_an_installed_wheel_hides_its_solutions_and_makes_a_handout(trap, tmp_pa
     environment = tmp_path / "installed"
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("HOME", str(REAL_HOME))  # pip's settings and cache
-        subprocess.run([sys.executable, "-m", "venv", environment], check=True)
-        subprocess.run([environment / "bin/pip", "install", "-q", paths.ROOT], check=True)
+        borrow_libraries(environment)
+        pip = [environment / "bin/python", "-m", "pip"]
+        subprocess.run([*pip, "install", "-q", "--no-deps", paths.ROOT], check=True)
     assert list(environment.glob(f"lib/*/*/mrcourse_notebooks/exercises/{NAME}/{NAME}.ipynb"))
 
     def installed(*arguments):
@@ -234,12 +235,11 @@ def open_install():
     python = python_for_any_user()
     with tempfile.TemporaryDirectory() as scratch:
         (root := Path(scratch)).chmod(0o755)
-        subprocess.run([python, "-m", "venv", "--without-pip", root / "venv"], check=True)
         for part in ("mrcourse", "workers", "notebooks", "data"):
             shutil.copytree(paths.data_home() if part == "data" else paths.ROOT / part, root / part)
         (root / "start.py").touch()
-        (packages,) = root.glob("venv/lib/*/site-packages")
-        (packages / "course.pth").write_text(f"{root}\n{site.getsitepackages()[0]}\n")
+        packages = borrow_libraries(root / "venv", python)
+        (packages / "course.pth").write_text(str(root))  # which is read before libraries.pth
         yield root
 
 

@@ -29,7 +29,7 @@ from tests.helpers.classes import (
     notebook,
     small_class,
 )
-from tests.helpers.support import cell_called
+from tests.helpers.support import cell_called, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -105,6 +105,14 @@ def gradebook_content(course):
         )
 
 
+KILLS = [  # each comes after this line of progress
+    ("12 to grade", "SIGKILL"),
+    (r"\[1/|0 to grade", "SIGKILL"),
+    (r"\[2/|[01] to grade", "SIGINT"),
+    (r"\[(\d+)/\1\]|0 to grade", "SIGKILL"),  # all is graded, and the gradebook is next
+]
+
+
 @pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
 def test_killing_class_grade_again_and_again_gives_the_same_gradebook(tmp_path):
     calm, killed = small_class(tmp_path / "calm"), small_class(tmp_path / "killed")
@@ -116,16 +124,17 @@ def test_killing_class_grade_again_and_again_gives_the_same_gradebook(tmp_path):
         hand_in(calm, student, content)
         hand_in(killed, student, content)
     grade_all(calm)
-    command = [sys.executable, "-m", "mrcourse", "class", "grade", killed.root]
+    command = [sys.executable, "-m", "mrcourse", "class", "grade", killed.root, "--jobs=2"]
     command += [] if HAS_SANDBOX else ["--no-sandbox"]
-    for kills in range(1, 200):
-        job = subprocess.Popen(command, stderr=subprocess.DEVNULL)
-        try:
-            assert job.wait(2.5 + 0.37 * kills) == 0
-            break
-        except subprocess.TimeoutExpired:
-            job.send_signal(signal.SIGKILL if kills % 3 else signal.SIGINT)
+    for progress, sign in KILLS:
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as job:
+            assert any(re.match(progress, line) for line in job.stderr)
+            job.send_signal(getattr(signal, sign))
             job.wait()
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as job:
+        wait_until(lambda: any(killed.root.glob("feedback/*/*/*")))
+        job.kill()
+    subprocess.run(command, check=True, capture_output=True)
     assert gradebook_content(killed) == gradebook_content(calm)
     assert exported(killed) == exported(calm)
     for student, content in work.items():

@@ -34,6 +34,7 @@ from tests.helpers.classes import (
     notebook,
     small_class,
 )
+from tests.helpers.support import is_gone, wait_until
 
 RIGHT = "def index_reduce(word, names):\n    return sorted(set(names))\n"
 IN_A_WORKER = bank.solutions(source_of("safe_retries"))["sample-answer"]
@@ -162,28 +163,49 @@ def test_work_that_times_out_is_run_again_with_more_time(tmp_path):
     assert [exported(course)["slow"][part] for part in ("status", "auto_score")] == ["graded", "12"]
 
 
+STOPS_AND_THEN_WORKS = """import functools, os, signal, time
+@functools.cache
+def prepare():
+    os.kill(os.getpid(), signal.SIGSTOP)  # so that the disturbance begins inside a test
+    start = time.process_time()
+    while time.process_time() < start + 1: pass
+    return sorted
+"""
+
+
+def stopped_children(job):
+    with suppress(psutil.Error):
+        return [p for p in job.children(recursive=True) if p.status() == psutil.STATUS_STOPPED]
+
+
+def pause(processes, seconds):
+    for sign, wait in ((signal.SIGSTOP, seconds), (signal.SIGCONT, 0)):
+        for process in processes:
+            with suppress(psutil.Error):
+                process.send_signal(sign)
+        time.sleep(wait)
+
+
 @pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
-@pytest.mark.parametrize(
-    ("runs", "pauses", "first"),
-    [(3, 12, 0), (3, 12, 2), (0.05, 0.15, 0)],
-    ids=["all is paused", "the student's process is paused", "a quarter of the speed"],
-)
-def test_pauses_and_load_cost_nothing(tmp_path, runs, pauses, first):
-    course = small_class(tmp_path / "class", "c.GradeSubmission.seconds = 5", names=["capstone"])
-    hand_in(course, "ada", notebook("capstone"), name="capstone")
+@pytest.mark.parametrize("trouble", ["all is paused", "the student is paused", "quarter speed"])
+def test_pauses_and_load_cost_nothing(tmp_path, trouble):
+    """A second of work takes four or more by the clock, and the limit is two."""
+    course = small_class(tmp_path / "class", "c.GradeSubmission.seconds = 2")
+    answer = STOPS_AND_THEN_WORKS + RIGHT.replace("sorted", "prepare()")
+    hand_in(course, "ada", notebook(index_reduce=answer))
     command = [sys.executable, "-m", "mrcourse", "class", "grade", course.root]
     job = psutil.Popen(command + ([] if HAS_SANDBOX else ["--no-sandbox"]), stderr=subprocess.PIPE)
-    while job.poll() is None:
-        time.sleep(runs)
-        family = [job, *job.children(recursive=True)][first:]
-        for sign, wait in ((signal.SIGSTOP, pauses), (signal.SIGCONT, 0)):
-            for process in family:
-                with suppress(psutil.Error):
-                    process.send_signal(sign)
-            time.sleep(wait)
-    assert b"run again" not in job.stderr.read()
-    assert [exported(course)["ada"][part] for part in ("status", "auto_score")] == ["graded", "24"]
+    (student,) = wait_until(lambda: stopped_children(job))
+    everyone = [job, *job.children(recursive=True)]
+    if trouble == "quarter speed":
+        while not is_gone(student.pid):
+            pause(everyone, 0.15)
+            time.sleep(0.05)
+    else:
+        pause(everyone if trouble == "all is paused" else [student], 4)
+    assert b"run again" not in job.communicate()[1]
+    assert [exported(course)["ada"][part] for part in ("status", "auto_score")] == ["graded", "12"]
 
 
 OWN_PARTIALS = {

@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import time
 
 import nbformat
@@ -41,6 +42,20 @@ def python_for_any_user():
     if os.name == "nt" or os.geteuid() != 0 or not python:
         pytest.skip("needs root, and a system Python of this version")
     return python
+
+
+def borrow_libraries(environment, python=sys.executable):
+    """Make an environment that sees our libraries, so that pip need install only the course."""
+    subprocess.run([python, "-m", "venv", "--without-pip", environment], check=True)
+    (packages,) = environment.glob("[Ll]ib/**/site-packages")
+    (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    return packages
+
+
+def compile_only_what_is_used(monkeypatch):
+    """pip spends most of an install compiling, and a test imports few of those modules."""
+    monkeypatch.setenv("PIP_COMPILE", "0")
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
 
 
 def for_each(lessons):
@@ -90,9 +105,10 @@ def as_submitted(notebook):
 
 def wait_until(condition, seconds=PATIENCE):
     deadline = time.monotonic() + seconds
-    while not condition():
+    while not (found := condition()):
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.01)
+    return found
 
 
 def is_gone(pid):
