@@ -12,8 +12,10 @@ from mrcourse.engine.records.rounds import NeverSettled, run_rounds
 from mrcourse.engine.records.schedule import Schedule
 from mrcourse.engine.records.trace import Trace
 from mrcourse.engine.runner import TaskFailed, map_tasks, run
+from mrcourse.engine.watched import ClusterLost
 
 __all__ = [
+    "ClusterLost",
     "Job",
     "JobFailed",
     "NeverSettled",

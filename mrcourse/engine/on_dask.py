@@ -1,22 +1,28 @@
 """Run tasks on a Dask cluster: one that is started here, or one that is already running."""
 
+import asyncio
 import logging
 import os
+import socket
 import sys
 from collections.abc import Iterator
 from concurrent.futures import Executor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from distributed import Client, LocalCluster, Status, UploadFile, Worker, WorkerPlugin
 from distributed.comm import CommClosedError
+from distributed.diagnostics.plugin import SchedulerUploadFile
 
 from mrcourse.engine.cores import usable_cores
 from mrcourse.engine.shipping import LOOPBACK, SHIPPED_PACKAGES, zip_workers
+from mrcourse.engine.watched import connection_lost, watched
 from mrcourse.errors import BadInput
 
 CONNECT_TIMEOUT = 10  # seconds, for a scheduler to answer and to have a worker
+SHIPPING_ATTEMPTS = 3
+PLUGIN_NAME = "mrcourse-workers"
 _earlier = ExitStack()  # stops what `local_cluster` last started
 
 
@@ -67,7 +73,12 @@ def _is_worth_showing(record: logging.LogRecord) -> bool:
 def dask_executor(workers: int, address: str | None) -> Iterator[Executor]:
     with _connected(address) if address else _started(workers) as client:
         # Otherwise Dask takes two calls with equal arguments for one, even if the file changed.
-        yield client.get_executor(pure=False)
+        executor = client.get_executor(pure=False)
+        if address:
+            with watched(executor, lambda: len(client.nthreads()), address) as guarded:
+                yield guarded
+        else:
+            yield executor
 
 
 @contextmanager
@@ -86,16 +97,46 @@ def _connected(address: str) -> Iterator[Client]:
         client = Client(address, timeout=CONNECT_TIMEOUT, set_as_default=False)
     except (OSError, ValueError) as error:
         raise BadInput(f"Cannot connect to {address}: {error}. {remedy}") from None
-    with client:
-        try:
-            client.wait_for_workers(1, timeout=CONNECT_TIMEOUT)
-        except TimeoutError:
-            raise BadInput(f"The cluster at {address} has no workers. Start one.") from None
-        ship_workers(client)
+    with _quiet_about_reconnecting(), client:
+        _prepare(client, address)
         yield client
 
 
-def ship_workers(client: Client) -> None:
+@contextmanager
+def _quiet_about_reconnecting() -> Iterator[None]:
+    """Drop the traceback that a client logs if it is closed while looking for its scheduler."""
+
+    def is_worth_showing(record: logging.LogRecord) -> bool:
+        return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
+
+    logger = logging.getLogger("distributed.client")
+    logger.addFilter(is_worth_showing)
+    try:
+        yield
+    finally:
+        logger.removeFilter(is_worth_showing)
+
+
+def _prepare(client: Client, address: str) -> None:
+    """Ship our code. A worker that has just vanished spoils that, until Dask gives up on it."""
+    for _ in range(SHIPPING_ATTEMPTS):
+        with suppress(OSError):
+            _require_a_worker(client, address)
+            _ship_workers(client)
+            return
+        if client.status != "running":
+            break
+    raise connection_lost(address)
+
+
+def _require_a_worker(client: Client, address: str) -> None:
+    try:
+        client.wait_for_workers(1, timeout=CONNECT_TIMEOUT)
+    except TimeoutError:
+        raise BadInput(f"The cluster at {address} has no workers. Start one.") from None
+
+
+def _ship_workers(client: Client) -> None:
     """Send our code to every worker, also to those that join later."""
     prefixes = tuple(f"{package.__name__}." for package in SHIPPED_PACKAGES)
 
@@ -103,11 +144,15 @@ def ship_workers(client: Client) -> None:
         for name in [name for name in sys.modules if f"{name}.".startswith(prefixes)]:
             del sys.modules[name]
 
+    def identity() -> tuple[str, int]:  # in containers, two processes often have the same number
+        return socket.gethostname(), os.getpid()
+
     with TemporaryDirectory() as folder:
         archive = str(zip_workers(Path(folder)))
         client.run(unload_earlier_copy)
-        if client.run_on_scheduler(os.getpid) == os.getpid():  # it has our own copy already
-            client.register_plugin(UploadFile(archive), name="mrcourse-workers")
-        else:  # a scheduler unpickles tasks too
+        # Under one name, so that the cluster does not keep a copy for every job that it has run.
+        client.register_plugin(UploadFile(archive), name=PLUGIN_NAME)
+        # A scheduler unpickles tasks too. One in this very process has our own copy already.
+        if client.run_on_scheduler(identity) != identity():
             client.run_on_scheduler(unload_earlier_copy)
-            client.upload_file(archive)
+            client.register_plugin(SchedulerUploadFile(archive), name=PLUGIN_NAME)

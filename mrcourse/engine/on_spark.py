@@ -8,6 +8,8 @@ import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import partial
+from ipaddress import ip_address
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any
@@ -16,7 +18,9 @@ from urllib.parse import urlsplit
 
 from mrcourse.engine.cores import usable_cores
 from mrcourse.engine.java import java_gateway, java_log, require_spark, warnings_logged
+from mrcourse.engine.pool import WorkerError
 from mrcourse.engine.shipping import LOOPBACK, zip_workers
+from mrcourse.engine.watched import watched
 from mrcourse.errors import BadInput
 
 ATTEMPTS = 3  # local mode tries a task once, unless it is told otherwise
@@ -90,6 +94,8 @@ def _new_context(master: str) -> Any:
     }
     if master.startswith("local"):  # or any user of this machine could talk to it
         settings |= {"spark.authenticate": "true", "spark.authenticate.secret": secrets.token_hex()}
+    else:  # or stopping can wait two minutes for a vanished executor to delete what it held
+        settings["spark.cleaner.referenceTracking.blocking"] = "false"
     # Spark takes its executors' Python from the environment, and by default any `python3`.
     python = {"PYSPARK_PYTHON": sys.executable} if master.startswith("local") else {}
     try:
@@ -107,12 +113,23 @@ def _new_context(master: str) -> Any:
 
 @contextmanager
 def spark_executor(workers: int, address: str | None) -> Iterator[Executor]:
-    with _new_context(address or _local_master(workers)) as spark:
-        executor = _OneJobForEachCall(spark)
-        try:
-            yield executor
-        finally:
-            executor.shutdown(wait=False, cancel_futures=True)
+    master = address or _local_master(workers)
+    with _new_context(master) as spark, ExitStack() as stack:
+        executor: Executor = _OneJobForEachCall(spark)
+        stack.callback(executor.shutdown, wait=False, cancel_futures=True)
+        if not master.startswith("local"):
+            executor = stack.enter_context(
+                watched(executor, partial(_count_executors, spark), master)
+            )
+        yield executor
+
+
+def _count_executors(spark: Any) -> int:
+    """Raise OSError if the master does not answer, for Spark then lists lost executors for ever."""
+    count = len(spark.statusTracker().getExecutorInfos()) - 1  # the driver is listed too
+    if count:
+        _own_address_towards(spark.master)
+    return count
 
 
 class _OneJobForEachCall(ThreadPoolExecutor):
@@ -130,12 +147,27 @@ class _OneJobForEachCall(ThreadPoolExecutor):
                 return None, error
 
         def wait() -> Any:
-            [(result, error)] = self._spark.parallelize([None], 1).map(call).collect()
+            with _failures_in_brief():
+                [(result, error)] = self._spark.parallelize([None], 1).map(call).collect()
             if error:
                 raise error
             return result
 
         return super().submit(wait)
+
+
+@contextmanager
+def _failures_in_brief() -> Iterator[None]:
+    """Give Spark's reason for a failed job, such as a missing library, without Java's stack."""
+    from py4j.protocol import Py4JJavaError
+
+    try:
+        yield
+    except Py4JJavaError as error:
+        message = error.java_exception.toString().partition("\n\tat ")[0]
+        # Of a Python traceback, only the last line is not indented, and it names the error.
+        reason = [line for line in message.splitlines() if line[:1].strip()][-1]
+        raise WorkerError(f"{reason}\nSee {java_log()}.") from None
 
 
 def _driver_host(master: str) -> str:
@@ -145,13 +177,21 @@ def _driver_host(master: str) -> str:
     url, chosen = urlsplit(master), os.environ.get("SPARK_LOCAL_IP")
     if url.scheme != "spark" or not url.netloc.rpartition(":")[2].isdigit():
         raise BadInput(f"{master} is not the address of a Spark master, such as spark://host:7077.")
-    if not chosen and url.hostname not in (LOOPBACK, "localhost"):
-        raise BadInput(
-            f"The executors of {master} must connect back to this machine, and by default it "
-            "listens on 127.0.0.1 only. Set SPARK_LOCAL_IP to an address that they can reach."
-        )
     try:
-        socket.create_connection((url.hostname, url.port), CONNECT_TIMEOUT).close()
+        own = _own_address_towards(master)
     except (OSError, ValueError) as error:
         raise BadInput(f"Cannot connect to {master}: {error}. Is the master running?") from None
+    if not chosen and not ip_address(own).is_loopback:
+        raise BadInput(
+            f"The executors of {master} must connect back to this machine, which by default "
+            "listens on 127.0.0.1 only, since whoever reaches Spark can run code in it. "
+            f"If you trust the network, set SPARK_LOCAL_IP={own}"
+        )
     return chosen or LOOPBACK
+
+
+def _own_address_towards(master: str) -> str:
+    """Connect to the master, and return this machine's address on that connection."""
+    url = urlsplit(master)
+    with socket.create_connection((url.hostname, url.port or 0), CONNECT_TIMEOUT) as connection:
+        return connection.getsockname()[0]

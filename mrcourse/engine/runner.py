@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from mrcourse.engine.child import describe
 from mrcourse.engine.engines import Engine, opened
 from mrcourse.engine.pool import WorkerError
+from mrcourse.engine.watched import ClusterLost
 from mrcourse.errors import BadInput, CourseError
 
 Task = TypeVar("Task")
@@ -99,6 +100,8 @@ def _as_completed(futures: list[Future[Any]]) -> Iterator[Future[Any]]:
 def _result(get: Callable[[], Partial], tasks: list[Task], index: int) -> Partial:
     try:
         return get()
+    except ClusterLost:
+        raise
     except WorkerError as error:
         raise _failure(tasks, index, str(error)) from error.__cause__
     except Exception as error:

@@ -6,11 +6,10 @@ import os
 import socket
 import subprocess
 import sys
-import sysconfig
-import venv
 from collections import Counter
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pyarrow as pa
@@ -22,6 +21,7 @@ from mrcourse.datasets import practice_lines, practice_trips
 from mrcourse.engine import (
     Job,
     Schedule,
+    TaskFailed,
     java,
     map_tasks,
     on_dask,
@@ -36,6 +36,7 @@ from mrcourse.engine.hadoop import hadoop_word_count
 from mrcourse.engine.shipping import zip_workers
 from mrcourse.errors import BadInput
 from mrcourse.summary import summarize
+from tests.engine.bare_python import make_bare_python
 from tests.helpers.kernel import real_kernel
 from tests.helpers.support import PATIENCE, assert_refused, mrcourse, wait_until
 from workers import taxi, words
@@ -84,17 +85,7 @@ def closed_port():
 
 @pytest.fixture
 def bare_python(tmp_path):
-    """Make a Python that has our libraries, but not the course."""
-    venv.create(folder := tmp_path / "bare", symlinks=os.name != "nt")
-    python = folder / ("Scripts" if os.name == "nt" else "bin") / "python"
-    packages = Path(sysconfig.get_path("purelib", "venv", {"base": folder}))
-    for library in Path(sysconfig.get_path("purelib")).iterdir():
-        if library.name != "workers" and "mrcourse" not in library.name:
-            (packages / library.name).symlink_to(library, library.is_dir())
-    for package in ("mrcourse", "workers"):
-        trial = subprocess.run([python, "-P", "-c", f"import {package}"], capture_output=True)
-        assert f"No module named '{package}'".encode() in trial.stderr
-    return python
+    return make_bare_python(tmp_path / "bare")
 
 
 def assert_only_shipped_code_is_there(cluster):
@@ -125,7 +116,7 @@ def foreign_cluster(bare_python, tmp_path):
         address = json.loads(scheduler_file.read_text())["address"]
         with on_dask.Client(address, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=PATIENCE)
-        yield address, started[1:]
+        yield address, started
     finally:
         for process in started:
             process.kill()
@@ -157,11 +148,11 @@ def test_a_local_cluster(engine, files):
 
 @slow
 def test_an_existing_dask_cluster_is_sent_the_workers_and_may_lose_one(foreign_cluster, files):
-    address, processes = foreign_cluster
+    address, (_, victim, _) = foreign_cluster
     assert printed(files, "--engine=dask", "--address", address) == printed(
         files, "--engine=serial"
     )
-    pid_to_kill, tasks = processes[0].pid, practice_trips().tasks
+    pid_to_kill, tasks = victim.pid, practice_trips().tasks
 
     def die_on_one_worker(task):
         if os.getpid() == pid_to_kill:
@@ -172,7 +163,7 @@ def test_an_existing_dask_cluster_is_sent_the_workers_and_may_lose_one(foreign_c
         assert_only_shipped_code_is_there(cluster)
         totals = run(die_on_one_worker, tasks, taxi.merge_partials, engine=cluster)
         assert listening_addresses() == {"127.0.0.1"}
-    assert processes[0].wait(PATIENCE) != 0
+    assert victim.wait(PATIENCE) != 0
     assert totals.equals(run(taxi.map_partition, tasks, taxi.merge_partials, engine="serial"))
 
 
@@ -187,6 +178,9 @@ def test_spark_executors_without_the_course_are_sent_the_workers(bare_python, fi
     with context, on_spark._OneJobForEachCall(context) as cluster:
         assert_only_shipped_code_is_there(cluster)
         ours = summarize(files, "k", "v", engine=cluster)
+        with pytest.raises(TaskFailed, match=r"No module named 'mrcourse\.errors'") as failure:
+            map_tasks(BadInput, ["not shipped"], engine=cluster)
+    assert len(failure.value.reason.splitlines()) == 2  # and not a page of Java
     assert repr(ours) == repr(summarize(files, "k", "v", engine="serial"))
 
 
@@ -214,6 +208,30 @@ def test_an_edited_worker_replaces_the_one_that_was_shipped_before(foreign_clust
         (package / "rules.py").write_text(f"def rate(task):\n    return {rate}\n")
         command = [sys.executable, "-B", "-c", code, foreign_cluster[0]]
         assert subprocess.check_output(command, cwd=package.parent, text=True) == f"{{{rate}}}\n"
+
+
+@slow
+def test_a_job_fails_in_one_line_when_the_scheduler_is_lost(foreign_cluster):
+    code = """
+import sys, time
+from mrcourse.engine import ClusterLost, map_tasks, opened
+
+def task(scheduler):
+    import psutil
+    psutil.Process(scheduler).kill()
+    time.sleep(600)
+
+try:
+    with opened("dask", address=sys.argv[1]) as dask:
+        map_tasks(task, [int(sys.argv[2])], engine=dask)
+except ClusterLost as error:
+    print(error)
+"""
+    address, (scheduler, *_) = foreign_cluster
+    command = [sys.executable, "-c", code, address, str(scheduler.pid)]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+    assert result.stdout.startswith(f"The connection to the cluster at {address} was lost.")
+    assert result.stderr == ""
 
 
 @slow
@@ -293,9 +311,10 @@ def test_nothing_at_the_address(engine, scheme, monkeypatch):
 
 def test_spark_does_not_listen_beyond_loopback_unless_told(monkeypatch):
     monkeypatch.delenv("SPARK_LOCAL_IP", raising=False)
-    monkeypatch.setattr(socket, "create_connection", lambda *_: pytest.fail("it connected"))
+    connection = SimpleNamespace(getsockname=lambda: ("10.77.0.1", 50000))
+    monkeypatch.setattr(socket, "create_connection", lambda *_: nullcontext(connection))
     with (
-        pytest.raises(BadInput, match="SPARK_LOCAL_IP"),
+        pytest.raises(BadInput, match=r"SPARK_LOCAL_IP=10\.77\.0\.1"),
         opened("spark", address="spark://a.invalid:7077"),
     ):
         pass
