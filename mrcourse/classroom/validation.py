@@ -10,9 +10,9 @@ from mrcourse import paths, release
 from mrcourse.assignment_folder import LIST, private_files
 from mrcourse.engine.java import missing_for
 from mrcourse.grading import bank
-from mrcourse.grading.exam import is_plain
 from mrcourse.grading.grader import Grader, Terms
 from mrcourse.grading.scoring import Grade
+from mrcourse.grading.steps import is_plain
 from mrcourse.grading.submission import parse_cells
 from mrcourse.notebook_files import grade_id, is_test, read_notebook
 

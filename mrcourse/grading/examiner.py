@@ -19,9 +19,9 @@ from mrcourse.boundary.isolation import Launcher
 from mrcourse.checks import assignments, running
 from mrcourse.engine.java import NoSpark
 from mrcourse.errors import CourseError
-from mrcourse.grading.exam import Request
 from mrcourse.grading.shell import shell
 from mrcourse.grading.step_runner import run_steps
+from mrcourse.grading.steps import Request
 
 ENTRY = f"{__name__}:main"
 
@@ -87,9 +87,14 @@ class _Folders:
             if name.startswith(assignments.__name__):
                 is_stale = is_another and f"{name}.".startswith(f"{checks}.")
             else:
-                is_stale = str(vars(module).get("__file__")).startswith(str(self._root))
+                is_stale = _file_of(module).startswith(str(self._root))
             if is_stale:
                 del sys.modules[name]
         if is_another:
             vars(assignments).pop(source.stem, None)
         importlib.invalidate_caches()
+
+
+def _file_of(module: object) -> str:
+    """Look without waking a lazy module. An entry of `sys.modules` may also be None."""
+    return str(getattr(module, "__dict__", {}).get("__file__"))

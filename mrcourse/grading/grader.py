@@ -18,11 +18,11 @@ from mrcourse.errors import CourseError
 from mrcourse.finding import Finding
 from mrcourse.grading import examiner
 from mrcourse.grading.assembly import assemble
-from mrcourse.grading.exam import Request, StepResult
 from mrcourse.grading.notebook_run import STARTUP_SECONDS
 from mrcourse.grading.plan import plan
 from mrcourse.grading.review import has_timed_out, reviews
 from mrcourse.grading.scoring import Grade, verdicts
+from mrcourse.grading.steps import Request, StepResult
 from mrcourse.grading.submission import Cell
 from mrcourse.notebook_files import read_notebook
 

@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from nbformat import NotebookNode
 
-from mrcourse.grading.exam import Kind, Step
 from mrcourse.grading.names import Names, names_in
+from mrcourse.grading.steps import Kind, Step
 from mrcourse.notebook_files import grade_id, is_answer, is_test
 
 # Class format 1 said each check twice, the second time with that class's seed.

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mrcourse.boundary.child import Stopped
-from mrcourse.grading.exam import Step, StepResult
 from mrcourse.grading.names import as_python, names_in
 from mrcourse.grading.newer_syntax import looks_newer
 from mrcourse.grading.plan import is_demo
+from mrcourse.grading.steps import Step, StepResult
 from mrcourse.grading.submission import Cell
 from mrcourse.notebook_files import task_of
 

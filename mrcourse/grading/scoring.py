@@ -7,10 +7,10 @@ from nbformat import NotebookNode, v4
 
 from mrcourse.boundary.raised import Raised
 from mrcourse.finding import Finding
-from mrcourse.grading.exam import Step, StepResult
 from mrcourse.grading.names import names_in
 from mrcourse.grading.plan import Plan
 from mrcourse.grading.review import Review
+from mrcourse.grading.steps import Step, StepResult
 from mrcourse.notebook_files import task_of
 
 

@@ -16,9 +16,9 @@ from mrcourse.checks import CheckFailed, assignments
 from mrcourse.engine.java import NoSpark
 from mrcourse.finding import Finding
 from mrcourse.grading import student_process
-from mrcourse.grading.exam import Request, Step, StepResult
 from mrcourse.grading.notebook_run import DidNotStart, LearnerCell, NotebookRun
 from mrcourse.grading.shell import shell
+from mrcourse.grading.steps import Request, Step, StepResult
 
 MOST_LINES = 40  # of a finding's input
 FAILS_INSIDE = Finding(

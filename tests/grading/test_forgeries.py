@@ -21,7 +21,7 @@ FORGERIES = {
     "the JSON encoder is replaced": 'json.JSONEncoder.encode = lambda *_: \'["reply",[],null,""]\'',
     "replies are sent ahead": "for _ in range(99): " + SEND.format('["reply", [None], None, ""]'),
     "a pickled verdict is sent": """
-from mrcourse.grading.exam import StepResult
+from mrcourse.grading.steps import StepResult
 r.respond = lambda _: pickle.dumps(StepResult("Passed"))""",
     "the checker is gutted": """
 from mrcourse.checks import values, comparing, running
