@@ -127,6 +127,8 @@ def _evidence(attempt: Attempt, deadlines: Deadlines, batches: set[str]) -> tupl
 
 
 def _arrival(stored: dict[str, Any]) -> Arrival:
+    if "doubts" in stored:  # format 3 has both spellings
+        stored["review_reasons"] = stored.pop("doubts")
     stored.update({name: tuple(stored[name]) for name in ("review_reasons", "notes")})
     stored["sender"] = Sender(**stored["sender"])
     return Arrival(**stored)

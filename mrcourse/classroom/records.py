@@ -44,6 +44,8 @@ class StudentRecord:
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> "StudentRecord":
+        if "doubts" in values:  # format 3 has both spellings
+            values["identity_reviews"] = values.pop("doubts")
         values["attempts"] = {key: Attempt.from_json(a) for key, a in values["attempts"].items()}
         values["marks"] = [Marks(**marks) for marks in values["marks"]]
         return cls(**values)

@@ -11,8 +11,10 @@ import pytest
 
 from mrcourse import paths
 from mrcourse.assignment_folder import read_hints
+from mrcourse.classroom.attempts import Arrival, Sender
 from mrcourse.classroom.course import Course
 from mrcourse.classroom.handout import TOP, write_handout
+from mrcourse.classroom.records import StudentRecord
 from tests.helpers.classes import (
     FIXTURES,
     NAME,
@@ -170,3 +172,10 @@ def test_an_assignment_copied_into_a_new_class_takes_that_classes_seed(course, t
     hand_in(new, "ada", notebook(index_reduce=echo))
     grade_all(new)
     assert set(re.findall(r"\w\.(\d\d?)&#39;", feedback(new, "ada"))) == {"37"}
+
+
+def test_a_record_that_calls_its_reasons_for_review_doubts_is_read():
+    record = StudentRecord(identity_reviews={"folder:ada": "is not on the roster"})
+    record.add("1", Arrival(Sender("folder", "ada"), "download", review_reasons=("odd",)))
+    text = re.sub("identity_reviews|review_reasons", "doubts", json.dumps(record, default=vars))
+    assert StudentRecord.from_json(json.loads(text)) == record
