@@ -34,8 +34,8 @@ def settle_spellings(
     Two programs may write one number differently, but one program would not: then they are codes.
     """
     for source in sources:
-        two = standard_keys(keys_in(source), None).two_spellings if sources[1:] else table.two_spellings
-        if two:
+        own = table if len(sources) == 1 else standard_keys(keys_in(source), None)
+        if two := own.two_spellings:
             raise BadInput(
                 f"{source.path}: column {source.key.name!r} has both {two[0]!r} and {two[1]!r}, "
                 "which are one number but may be two codes. Pass --keys text to keep them apart, "

@@ -13,7 +13,7 @@ from mrcourse.plain_text import escape_formula
 from mrcourse.summary.finish import Group, Table
 from mrcourse.summary.job import Summary
 from mrcourse.summary.keys import replaced
-from mrcourse.summary_worker.arrays import as_arrow, as_numpy, as_texts
+from mrcourse.summary_worker.arrays import as_arrow, as_texts
 
 LINES_AT_ONCE = 2**15
 NOTHING, COMMA, NEW_LINE, POINT_ZERO = as_texts(["", ",", "\n", ".0"])

@@ -36,8 +36,9 @@ def data_files(paths: Sequence[Path], notes: list[str]) -> list[Path]:
 
 def partitions_of(file: Path) -> dict[str, str]:
     """Read the columns that a path such as trips/year=2024/month=1/part-0.parquet gives."""
-    pairs = (folder.partition("=") for folder in Path(os.path.normpath(file.absolute())).parent.parts)
-    return {unquote(name): unquote(text).replace(NO_VALUE, "") for name, is_pair, text in pairs if is_pair}
+    folders = Path(os.path.normpath(file.absolute())).parent.parts
+    pairs = (folder.split("=", 1) for folder in folders if "=" in folder)
+    return {unquote(name): "" if text == NO_VALUE else unquote(text) for name, text in pairs}
 
 
 def _in_folder(folder: Path, notes: list[str]) -> list[Path]:

@@ -29,8 +29,10 @@ class Source(NamedTuple):
     csv: CsvFile | None = None
 
     def unsplit(self) -> "Source":
-        first = self.splits[0] if self.splits else None
-        return self._replace(splits=[first._replace(end=None)]) if isinstance(first, CsvSplit) else self
+        """Make one split of all of a CSV file."""
+        if self.splits and isinstance(first := self.splits[0], CsvSplit):
+            return self._replace(splits=[first._replace(end=None)])
+        return self
 
 
 def open_source(path: Path, by: str, value: str, decimal: DecimalMark) -> Source:

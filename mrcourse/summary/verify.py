@@ -25,7 +25,9 @@ QUERY = """
     FROM (SELECT {key} AS key, nullif(try_cast({value} AS DOUBLE), 'NaN'::DOUBLE) AS x FROM {rows})
     GROUP BY key
 """
-PARQUET_ROWS = "read_parquet($path, hive_partitioning = false, can_have_nan = true, binary_as_string = true)"
+PARQUET_ROWS = (
+    "read_parquet($path, hive_partitioning = false, can_have_nan = true, binary_as_string = true)"
+)
 TEXT_COLUMNS = pa.schema([("key", pa.string()), ("value", pa.string())])
 
 

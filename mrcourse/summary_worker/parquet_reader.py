@@ -14,7 +14,8 @@ BATCH_ROWS = 2**20  # however large a row group is, no more of it is in memory
 
 
 def parquet_partials(split: ParquetSplit) -> Iterator[Partial]:
-    names = list({column.name for column in (split.key, split.value) if column.position is not None})
+    columns = (split.key, split.value)
+    names = list({column.name for column in columns if column.position is not None})
     footer = pq.read_metadata(split.path)
     with pq.ParquetFile(
         split.path,

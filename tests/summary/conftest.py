@@ -15,5 +15,3 @@ def parquet(tmp_path):
         return path
 
     return write
-
-

@@ -79,7 +79,10 @@ REFUSED = {
     "points that may be thousands": ("zone;fare\n7;1.234\n8;12\n", "line 2.*--decimal point"),
     "the same with tabs": ("zone\tfare\n7\t1.234\n8\t12\n", "line 2.*--decimal point"),
     "the same with bars": ("zone|fare\n7|12\n8|-1.234\n", "line 3.*--decimal point"),
-    "something in a spare field": (CLEAN.replace("\n", ",\n") .replace("note,", "note") + "9,1,d,e\n", "line 5 has 4"),
+    "something in a spare field": (
+        CLEAN.replace("\n", ",\n").replace("note,", "note") + "9,1,d,e\n",
+        "line 5 has 4",
+    ),
     "thousands that push an empty field out": (CLEAN + "9,1,200,\n", "line 5 has 4 fields"),
     "a comma that pushes an empty field out": (CLEAN + "9,1,\nA, B,1,\n", "line 6 has 4 fields"),
     "totals and a note": (CLEAN + "Total,15,\n,,\nSource: city,,\n", "row of totals"),

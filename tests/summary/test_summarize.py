@@ -18,11 +18,11 @@ from mrcourse.engine import SpawnPool
 from mrcourse.errors import BadInput, CourseError
 from mrcourse.plain_text import escape_formula
 from mrcourse.summary import csv_output, job, sources, summarize
-from mrcourse.summary_worker.task import map_task
 from mrcourse.summary.finish import Table, finish
 from mrcourse.summary_worker import parquet_reader
 from mrcourse.summary_worker import partials as worker
 from mrcourse.summary_worker.kernels import BLOCK
+from mrcourse.summary_worker.task import map_task
 from tests.helpers.support import assert_refused, mrcourse
 
 NAN = math.nan
@@ -72,9 +72,15 @@ def test_integer_sums_are_exact_on_any_split():
 def test_sums_next_to_a_tie_round_as_fsum_does():
     rng = random.Random(0)
     for _ in range(300):
-        large = math.ldexp(rng.choice([2**52, 2**53 - 1, rng.getrandbits(53)]), rng.randint(-99, 99))
+        large = math.ldexp(
+            rng.choice([2**52, 2**53 - 1, rng.getrandbits(53)]), rng.randint(-99, 99)
+        )
         tiny = math.ldexp(math.ulp(large), -rng.randint(2, 200))
-        values = [large, rng.choice([0.5, -0.5, -0.25]) * math.ulp(large), rng.choice([0, tiny, -tiny])]
+        values = [
+            large,
+            rng.choice([0.5, -0.5, -0.25]) * math.ulp(large),
+            rng.choice([0, tiny, -tiny]),
+        ]
         values = [sign * value for sign in [rng.choice([1, -1])] for value in values]
         assert total_of([values], pa.float64()) == math.fsum(values)
 
@@ -262,7 +268,8 @@ def test_many_blocks_of_rows_are_exact(kind, keys):
     rng, size = np.random.default_rng(0), 2 * BLOCK + 77
     values, places = VALUE_KINDS[kind](rng, size), rng.integers(0, len(keys), size)
     column = pa.array(keys, pa.int8() if keys[0] == -128 else None).take(places)
-    found = finish(worker.partial(column[1:], pa.array(values)[1:])).groups()  # a slice has an offset
+    # A slice has an offset.
+    found = finish(worker.partial(column[1:], pa.array(values)[1:])).groups()
     assert [group.key for group in found] == [key and str(key) for key in keys]
     for place, group in enumerate(found):
         own = values[1:][places[1:] == place].tolist()
