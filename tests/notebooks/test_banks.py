@@ -41,9 +41,9 @@ def answers(kind):
     ]
 
 
-def search_seconds(entry, otherwise):
-    """An answer whose line must be found gets as long as it needs, however slow the machine."""
-    return math.inf if "Look at" in entry["says"] else otherwise
+def needs_search(entry):
+    """Its line must be found, however long that takes on this machine."""
+    return "Look at" in entry["says"]
 
 
 @pytest.fixture(scope="module")
@@ -101,8 +101,11 @@ def test_the_bank_is_large_enough_and_covers_every_task(name):
 def test_a_mistake_is_diagnosed_and_costs_its_own_task_only(grader, source_for, name, entry):
     submitted = bank.wrong_answer(source_of(name), entry)
     is_last = entry == BANKS[name]["wrong"][-1]  # so that each assignment is once graded whole
-    source = source_for(name, submitted, search_seconds(entry, MOST_SECONDS), is_whole=is_last)
-    grade = grader.grade(Terms(source), bank.wrong_answer(source, entry))
+    for seconds in (MOST_SECONDS, math.inf):  # a search to the end can take a minute
+        source = source_for(name, submitted, seconds, is_whole=is_last)
+        grade = grader.grade(Terms(source), bank.wrong_answer(source, entry))
+        if not (needs_search(entry) and bank.misjudged(entry, grade)):
+            break
     assert bank.misjudged(entry, grade) is None
     assert grade.review_reasons == []
     taught = read_notebook(source_of(name)).metadata.mrcourse.after
@@ -115,7 +118,7 @@ def test_a_mistake_is_diagnosed_and_costs_its_own_task_only(grader, source_for, 
 @pytest.mark.slow
 def test_the_limit_on_the_search_reaches_the_examiner(grader, source_for):
     name = "safe_retries"
-    entry = next(entry for entry in BANKS[name]["wrong"] if "Look at" in entry["says"])
+    entry = next(filter(needs_search, BANKS[name]["wrong"]))
     source = source_for(name, bank.wrong_answer(source_of(name), entry), NO_SEARCH)
     grade = grader.grade(Terms(source), bank.wrong_answer(source, entry))
     assert bank.misjudged(entry, grade).startswith("its diagnosis does not say 'Look at")
@@ -154,6 +157,6 @@ def test_a_notebook_gives_the_same_verdicts(name, tmp_path):
         for entry in BANKS[name]["right"]:
             assert errors(run, bank.solved(source, entry["cells"]), entry["cells"]) == ""
         for entry in BANKS[name]["wrong"]:
-            assert run(search_limited_to(search_seconds(entry, NO_SEARCH))) is None
+            assert run(search_limited_to(math.inf if needs_search(entry) else NO_SEARCH)) is None
             found = errors(run, bank.wrong_answer(source, entry), [entry["task"]])
             assert entry["says"] in found, entry["name"]
