@@ -1,5 +1,6 @@
 """A learner runs cells again: twice in a row, or after the lesson has ended."""
 
+import math
 import os
 from contextlib import contextmanager
 
@@ -8,17 +9,18 @@ import pytest
 from jupyter_client.manager import start_new_kernel
 
 from mrcourse import paths
+from mrcourse.authoring.strict_nbval import search_limited_to
 from mrcourse.display.measure import MEASURED_NUMBERS
 from mrcourse.engine.java import needs_spark
 from mrcourse.notebook_files import read_notebook
-from tests.helpers.support import PATIENCE, for_each
+from tests.helpers.support import PATIENCE, for_each, with_short_audits
 
 pytestmark = pytest.mark.slow
 # These lessons say to run again from above, since they replace a function or stop a cluster.
 # In the others, a learner may go straight back to any cell.
 RUN_FROM_THE_TOP = {"03", "12", "13"}
 TOO_SLOW = {  # for a third run
-    "08": {"slower", "start", "crossing", "practice", "threads"},
+    "08": {"slower", "start", "practice", "threads"},
     "09": {"all-flights", "salting", "unmatched", "ratio-job"},
 }
 
@@ -50,6 +52,7 @@ def kernel_for(lesson):
         extra_arguments=["--log-level=ERROR"],
     )
     try:
+        client.execute_interactive(search_limited_to(math.inf), silent=True, timeout=PATIENCE)
         yield Kernel(client, manager.provisioner.pid)
     finally:
         client.stop_channels()
@@ -57,8 +60,9 @@ def kernel_for(lesson):
 
 
 @for_each(paths.lessons())
-def test_a_cell_shows_the_same_when_it_is_run_again(lesson):
-    cells = [cell for cell in read_notebook(lesson).cells if cell.cell_type == "code"]
+def test_a_cell_shows_the_same_when_it_is_run_again(lesson, tmp_path):
+    notebook = read_notebook(with_short_audits(lesson, tmp_path))
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     number, shown = lesson.name[:2], {}
     with kernel_for(lesson) as kernel:
         for cell in cells:

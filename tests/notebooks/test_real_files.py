@@ -17,7 +17,14 @@ from mrcourse.datasets.zones import downloads_folder
 from mrcourse.engine import map_reduce, map_tasks
 from mrcourse.files.parquet import row_group_tasks
 from mrcourse.summary import summarize
-from tests.helpers.support import REAL, assert_refused, for_each, mrcourse, needs_real_files
+from tests.helpers.support import (
+    REAL,
+    assert_refused,
+    for_each,
+    mrcourse,
+    needs_real_files,
+    with_short_audits,
+)
 from workers import taxi, words
 
 GREEN = sorted((REAL / "green").glob("*.parquet"))
@@ -43,7 +50,8 @@ def test_a_lesson_runs_unchanged_on_green_trips(lesson, months, tmp_path, monkey
         folder = tmp_path
         shutil.copy(REAL / "green/green_tripdata_2024-01.parquet", folder)
         shutil.copy(REAL / "taxi_zone_lookup.csv", folder)
-    outputs = [out for cell in execute(lesson, folder).cells for out in cell.get("outputs", [])]
+    cells = execute(with_short_audits(lesson, tmp_path), folder).cells
+    outputs = [out for cell in cells for out in cell.get("outputs", [])]
     text = "\n".join(out.get("text") or out.data["text/plain"] for out in outputs)
     assert "Real trips from" in text
     assert [out for out in outputs if out.get("name") == "stderr"] == []

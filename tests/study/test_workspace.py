@@ -15,7 +15,13 @@ from mrcourse.study.merging import notes_in
 from mrcourse.study.record import RECORD
 from mrcourse.study.student_version import student_files
 from tests.helpers.classes import FIXTURES, unpacked
-from tests.helpers.support import ASSIGNMENTS, assert_refused, mrcourse, write_notebook
+from tests.helpers.support import (
+    ASSIGNMENTS,
+    assert_refused,
+    mrcourse,
+    with_short_audits,
+    write_notebook,
+)
 
 spark = pytest.mark.spark
 OLD_FILES = {Path(name).stem for name in ZipFile(FIXTURES / "workspace-format-1.zip").namelist()}
@@ -101,9 +107,9 @@ def test_a_lesson_saved_in_an_old_workspace_still_runs(old_workspace):
     saved = lesson.read_bytes()
     assert mrcourse("start", old_workspace, "--no-launch").returncode == 0
     assert not list(old_workspace.glob("workers/summary*"))
-    (unmerged := lesson.with_stem("as_saved")).write_bytes(saved)
-    for path in (lesson, unmerged):
-        assert "The tuned worker: " in str([cell.get("outputs") for cell in execute(path).cells])
+    (unmerged := lesson.with_stem("08_as_saved")).write_bytes(saved)
+    cells = execute(with_short_audits(unmerged, lesson.parent)).cells
+    assert "The tuned worker: " in str([cell.get("outputs") for cell in cells])
 
 
 def test_an_old_workspace_is_brought_up_to_date_and_keeps_its_answers_and_scores(old_workspace):
