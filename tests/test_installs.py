@@ -8,8 +8,13 @@ import sys
 import pytest
 
 from mrcourse import paths
+from tests.helpers.support import compile_only_what_is_used
 
 pytestmark = pytest.mark.slow
+PROOF = """from mrcourse.proofs import prove
+def add(left, right):
+    return left + right
+print(prove(0, add, add).status)"""
 
 
 def from_a_wheel(scratch):
@@ -33,7 +38,8 @@ def programs(tmp_path_factory):
 
 
 @pytest.mark.parametrize("origin", [from_a_wheel, from_git])
-def test_an_installed_course_works(origin, programs, tmp_path):
+def test_an_installed_course_works(origin, programs, tmp_path, monkeypatch):
+    compile_only_what_is_used(monkeypatch)
     home = tmp_path / "mes leçons"
     home.mkdir()
     settings = os.environ | {
@@ -58,6 +64,9 @@ def test_an_installed_course_works(origin, programs, tmp_path):
 
     checked = run("mrcourse", "check", "sketches", "--json", "--workspace", "cours d'été", exits=1)
     assert [(r["score"], r["max_score"]) for r in json.loads(checked)] == [(0, 20)]
+
+    (home / "preuve.py").write_text(PROOF)
+    assert run("python", "preuve.py").strip() == "proved"
 
     assert run("mrcourse", "check", "spark_plans", "--workspace", "cours d'été", exits=2) == ""
     progress = run("mrcourse", "progress", "--workspace", "cours d'été")
