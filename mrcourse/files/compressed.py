@@ -15,10 +15,12 @@ DAMAGE = (OSError, EOFError, lzma.LZMAError, zipfile.BadZipFile, zlib.error)
 
 
 class NotOneFile(ValueError):
-    """A zip file does not hold just one file that can be read. The message says why."""
+    """An archive is not just one file that can be read. The message says why."""
 
 
 def open_bytes(path: Path) -> IO[bytes]:
+    if {".tar", ".tgz"} & set(path.suffixes):
+        raise NotOneFile("it is a tar archive")
     return OPENERS[path.suffix.lower()](path) if is_compressed(path) else path.open("rb")
 
 

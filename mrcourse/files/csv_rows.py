@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-TOTAL_LABEL = r"(?i:(grand )?totals?:?|sum:?)"
+TOTAL_LABEL = r"(?i:(grand |sub-?)?totals?:?|sum:?)"
 FOOTER_ROWS = 50
 NOT_UTF8 = (
     "is not UTF-8 text: it is in another encoding, or is no CSV file. In a spreadsheet, save it "
     'as "CSV UTF-8".'
 )
-_STATISTIC_LABEL = r"(?i)(average|mean|median|min(imum)?|max(imum)?|count):?"
+_STATISTIC_LABEL = r"(?i)(average|mean|median|min(imum)?|max(imum)?|count|rows):?"
 _THOUSANDS = r"(?<![\d.])\d{1,3},\d{3}(?!\d)"
 
 # The default of 128 KB would refuse a long text in any column. No reader has a limit of its own.
@@ -66,21 +66,26 @@ def _is_padded(row: list[str], layout: Layout) -> bool:
 
 def _explain_width(row: list[str], layout: Layout) -> str:
     fields = "1 field" if len(row) == 1 else f"{len(row)} fields"
+    advice = f" A field that holds {layout.separator!r} needs quotes around it."
     return (
         f" has {fields} and the header has {layout.width}: {layout.separator.join(row)[:80]!r}. "
-        f"Mend or delete that line. A field that holds {layout.separator!r} needs quotes around it."
+        f"Mend or delete that line.{advice if len(row) > layout.width else ''}"
     )
 
 
 def explain_total(last_rows: Sequence[list[str]], value: int | None = None) -> str | None:
     """Object to a row of totals that ends the table, whatever notes come after it."""
     for row, following in zip(last_rows, [*last_rows[1:], []], strict=False):
-        if re.fullmatch(TOTAL_LABEL, label := _label(row)) and _is_footer(following, value):
+        if (label := total_label(row)) and _is_footer(following, value):
             return (
                 f"ends in a row labelled {label!r}, and a row of totals would count everything "
                 "twice. Delete it or, if it is an ordinary row, move it up."
             )
     return None
+
+
+def total_label(row: list[str]) -> str | None:
+    return label if re.fullmatch(TOTAL_LABEL, label := _label(row)) else None
 
 
 def _is_footer(row: list[str], value: int | None) -> bool:

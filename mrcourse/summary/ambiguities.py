@@ -4,14 +4,16 @@ import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
-import pyarrow as pa
+import pyarrow.compute as pc
 
 from mrcourse.errors import BadInput
-from mrcourse.files.csv_rows import TOTAL_LABEL
 from mrcourse.summary.finish import Table
-from mrcourse.summary.keys import matches, standard_keys
+from mrcourse.summary.keys import KeyKind
 from mrcourse.summary.sources import Source
+from mrcourse.summary_worker.arrays import as_arrow, as_numpy
 from mrcourse.summary_worker.splits import Noticed
+
+MAY_BE_TOTAL = r"(?i)total|^(sum|summe|gesamt\w*|all):?$"
 
 
 def refuse_thousands(sources: list[Source], noticed: Noticed) -> None:
@@ -26,23 +28,22 @@ def refuse_thousands(sources: list[Source], noticed: Noticed) -> None:
             )
 
 
-def settle_spellings(
-    table: Table, sources: list[Source], keys_in: Callable[[Source], pa.Array]
+def settle_keys(
+    table: Table, kind: KeyKind, sources: list[Source], table_of: Callable[[Source], Table]
 ) -> list[str]:
-    """Refuse a file that spells one number in two ways. If only files differ, return a note.
-
-    Two programs may write one number differently, but one program would not: then they are codes.
-    """
-    for source in sources:
-        own = table if len(sources) == 1 else standard_keys(keys_in(source), None)
-        if two := own.two_spellings:
-            raise BadInput(
-                f"{source.path}: column {source.key.name!r} has both {two[0]!r} and {two[1]!r}, "
-                "which are one number but may be two codes. Pass --keys text to keep them apart, "
-                "or --keys number to merge them."
-            )
+    """Refuse a file whose keys could mislead. Each is read again alone, if there is a suspicion."""
+    has_two_spellings = kind is None and bool(table.two_spellings)
+    has_totals = any(source.csv for source in sources) and _is_total(table).any()
+    for source in sources if has_two_spellings or has_totals else ():
+        own = table if len(sources) == 1 else table_of(source)
+        if has_two_spellings:
+            _refuse_two_spellings(own, source)
+        if source.csv:
+            _refuse_total(own, source)
+    if not has_two_spellings:
+        return []
     first, second = table.two_spellings
-    if "." not in first:  # 7 and 7.0: one file had gaps, and so pandas wrote floats
+    if table.has_numeric_keys and "." not in first:  # 7 and 7.0: pandas writes floats beside a gap
         return []
     return [
         f"Files spell one key as {first!r} and as {second!r}. Such keys were merged; --keys text "
@@ -50,21 +51,38 @@ def settle_spellings(
     ]
 
 
-def refuse_total(table: Table, sources: list[Source]) -> None:
-    """A row of totals may stand anywhere. It gives itself away by being the sum of the rest."""
-    if table.has_numeric_keys or not any(source.csv for source in sources):
+def _refuse_two_spellings(table: Table, source: Source) -> None:
+    """Two programs may write one number differently, but one would not: then they may be codes."""
+    if two := table.two_spellings:
+        raise BadInput(
+            f"{source.path}: column {source.key.name!r} has both {two[0]!r} and {two[1]!r}, which "
+            "are one number but may be two codes. Pass --keys text to keep them apart, or --keys "
+            "number to merge them."
+        )
+
+
+def _refuse_total(table: Table, source: Source) -> None:
+    """Totals may stand anywhere. They give themselves away by being the sum of the other keys."""
+    is_total = _is_total(table)
+    if not is_total.any() or table.counts[~is_total].sum() < 2:
         return
-    sums, is_labelled = table.statistics[0].astype(np.float64), matches(table.keys, TOTAL_LABEL)
-    for label in table.keys.filter(is_labelled):
-        place = table.keys.to_pylist().index(label.as_py())
-        with np.errstate(all="ignore"):
-            others = np.delete(sums, place)
-            is_sum = math.isclose(sums[place], others.sum(), rel_tol=1e-6)
-        if is_sum and sums[place] and np.delete(table.counts, place).sum() > 1:
-            raise BadInput(
-                f"The key {label.as_py()!r} has the sum of all other keys, and a row of totals "
-                "would count everything twice. Delete it or, if it is an ordinary key, rename it."
-            )
+    sums = table.statistics[0].astype(np.float64)
+    with np.errstate(all="ignore"):
+        others, totals = sums[~is_total].sum(), [*sums[is_total], sums[is_total].sum()]
+    if others and any(math.isclose(total, others, rel_tol=1e-6) for total in totals):
+        labels = ", ".join(map(repr, table.keys.filter(as_arrow(is_total))[:3].to_pylist()))
+        raise BadInput(
+            f"{source.path}: the rows labelled {labels} have the sum of all other keys, and a row "
+            "of totals would count everything twice. Delete them or, if they are ordinary rows, "
+            "rename them."
+        )
+
+
+def _is_total(table: Table) -> np.ndarray:
+    if table.has_numeric_keys:
+        return np.zeros(len(table.keys), bool)
+    found = pc.match_substring_regex(table.keys, MAY_BE_TOTAL)
+    return as_numpy(pc.and_kleene(found, found.is_valid()))
 
 
 def left_out(sources: list[Source], noticed: Noticed) -> Iterator[str]:

@@ -42,6 +42,10 @@ def partitions_of(file: Path) -> dict[str, str]:
 
 
 def _in_folder(folder: Path, notes: list[str]) -> list[Path]:
+    for partition in [folder.absolute(), *folder.absolute().parents]:
+        if "=" not in partition.name:
+            break
+        _refuse_if_unreadable(partition.parent)
     files, others = [], []
     for file in _walk(folder):
         if _is_data(file, folder):
@@ -63,11 +67,15 @@ def _walk(top: Path) -> Iterator[Path]:
         raise error
 
     for folder, subfolders, names in os.walk(top, onerror=give_up, followlinks=True):
-        for pattern, reason in UNREADABLE_IF_FOUND.items():
-            if any(Path(folder).glob(pattern)):
-                raise BadInput(f"{folder} {reason}")
+        _refuse_if_unreadable(Path(folder))
         subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
         yield from (Path(folder, name) for name in sorted(names) if not name.startswith("."))
+
+
+def _refuse_if_unreadable(folder: Path) -> None:
+    for pattern, reason in UNREADABLE_IF_FOUND.items():
+        if any(folder.glob(pattern)):
+            raise BadInput(f"{folder} {reason}")
 
 
 def _is_data(file: Path, folder: Path) -> bool:
@@ -82,11 +90,12 @@ def _uncompressed(file: Path) -> Path:
 
 
 def _refuse_two_formats(files: list[Path]) -> None:
-    seen: dict[Path, Path] = {}
+    seen: dict[object, Path] = {}
     for file in files:
-        if (twin := seen.setdefault(_uncompressed(file).with_suffix(""), file)) != file:
+        twin = seen.setdefault((_uncompressed(file).stem, *partitions_of(file).items()), file)
+        if twin.name != file.name:
             raise BadInput(
-                f"{twin} and {file.name} look like one table in two formats, so its rows would "
+                f"{twin} and {file} look like one table in two formats, so its rows would "
                 "count twice. Move one away, or name the files in place of their folder."
             )
 

@@ -8,8 +8,6 @@ from itertools import count, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import pyarrow as pa
-
 from mrcourse.engine import TaskFailed, opened, run
 from mrcourse.engine.cores import usable_cores
 from mrcourse.engine.engines import Engine
@@ -82,9 +80,9 @@ def summarize(
         whole, noticed = job.run(sources)
         ambiguities.refuse_thousands(sources, noticed)
         table = finish(whole, keys)
-        if table.two_spellings and keys is None:
-            notes += ambiguities.settle_spellings(table, sources, job.keys_in)
-    ambiguities.refuse_total(table, sources)
+        notes += ambiguities.settle_keys(
+            table, keys, sources, lambda source: finish(job.run([source]).partial, keys)
+        )
     if verify:
         from mrcourse.summary.verify import verify_with_duckdb  # slow to import
 
@@ -109,9 +107,6 @@ class _Job:
             if not any(source.csv and len(source.splits) > 1 for source in sources):
                 raise
         return self._map_and_merge([source.unsplit() for source in sources])
-
-    def keys_in(self, source: Source) -> pa.Array:
-        return self.run([source]).partial.keys
 
     def _map_and_merge(self, sources: list[Source]) -> worker.Result:
         splits = [split for source in sources for split in source.splits]

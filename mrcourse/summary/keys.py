@@ -38,11 +38,13 @@ def standard_keys(spellings: pa.Array, kind: KeyKind) -> Keys:
         is_number = matches(texts, rf"{_WHOLE}\.0+" if kind is None else "")
     is_untidy = pc.and_not(is_number, matches(texts, r"0|-?[1-9][0-9]*(?:\.[0-9]*[1-9])?"))
     forms = replaced(texts, is_untidy, texts, _plain_number)
+    two = _two_spellings(texts, forms) if is_untidy.true_count else ()
+    if kind is None and not are_numbers and not two:  # a code such as 250.00 keeps its spelling
+        forms = _with_one_spelling_of_booleans(texts)
     distinct = forms.dictionary_encode(null_encoding="encode")
     order = _numeric_order(distinct.dictionary) if are_numbers else _order(distinct.dictionary)
     places = np.empty_like(order)
     places[order] = np.arange(len(order))
-    two = _two_spellings(texts, forms) if is_untidy.true_count else ()
     in_order = distinct.dictionary.take(as_arrow(order))
     return Keys(in_order, places[as_numpy(distinct.indices)], are_numbers, two)
 
@@ -66,6 +68,14 @@ def _composed(texts: pa.Array) -> pa.Array:
     """Spell an accent one way. A Mac may write é as two characters, which look the same."""
     has_accents = pc.invert(pc.string_is_ascii(texts))
     return replaced(texts, has_accents, texts, lambda key: unicodedata.normalize("NFC", key))
+
+
+def _with_one_spelling_of_booleans(texts: pa.Array) -> pa.Array:
+    """pandas writes True where Parquet and most other programs have true."""
+    if matches(texts, "(?i:true|false)").false_count:
+        return texts
+    lower = pc.ascii_lower(texts)
+    return lower if len(lower.unique()) < len(texts.unique()) else texts
 
 
 def _plain_number(key: str) -> str:

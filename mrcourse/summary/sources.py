@@ -82,7 +82,7 @@ def _parquet_source(path: Path, by: str, value: str) -> Source:
     if held := _other_than(schema, key, "boolean", "date", "fixed_size_binary"):
         raise BadInput(
             f"{path}: column {key.name!r} holds {held}. Keys must be numbers, text, dates or "
-            "booleans; choose another column with --by."
+            "booleans. Save it as one of those, or choose another column with --by."
         )
     if held := _other_than(schema, numbers):
         raise BadInput(
@@ -94,14 +94,20 @@ def _parquet_source(path: Path, by: str, value: str) -> Source:
     return Source(path, key, numbers, splits)
 
 
-def _other_than(schema: pa.Schema, column: Column, *more_kinds: str) -> pa.DataType | None:
+def _other_than(schema: pa.Schema, column: Column, *more_kinds: str) -> str | None:
     """Return the column's type, unless it holds numbers, text or one of `more_kinds`."""
     if column.position is None:
         return None
-    held = schema.field(column.position).type
+    field = schema.field(column.position)
+    held = field.type
+    # pandas stores a month as a count of months, and only pandas could turn that back.
+    if (extension := (field.metadata or {}).get(b"ARROW:extension:name", b"")).startswith(
+        b"pandas"
+    ):
+        return extension.decode()
     stored = held.value_type if pa.types.is_dictionary(held) else held
     kinds = ("integer", "floating", "decimal", "null", *TEXT_KINDS, *more_kinds)
-    return None if any(getattr(pa.types, f"is_{kind}")(stored) for kind in kinds) else held
+    return None if any(getattr(pa.types, f"is_{kind}")(stored) for kind in kinds) else str(held)
 
 
 def _runs_of_row_groups(footer: pq.FileMetaData) -> list[list[int]]:

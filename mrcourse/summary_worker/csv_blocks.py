@@ -46,6 +46,9 @@ def blocks(split: CsvSplit) -> Iterator[Block]:
             start, rest = start + len(block.data), data[len(block.data) :]
         if rest:
             yield _read_strictly(split, start, rest)
+    except UnicodeDecodeError as error:
+        line = len(error.object[: error.end].splitlines())
+        raise BadFile(f"{place(split, start, line)} {csv_rows.NOT_UTF8}") from None
     except csv_rows.BadRow as error:
         line, reason = error.args
         raise BadFile(place(split, start, line) + reason) from None
@@ -113,14 +116,14 @@ def _read_quickly(split: CsvSplit, start: int, data: bytes) -> Block | None:
     field = rf'(?:"(?:[^"]|"")*"|[^"{separator}\r\n]*)'
     if not data.isascii():
         data.decode()  # Arrow would check only the two columns
-    if b'"' in data and not _matches(data, rf"^{field}(?:[{separator}\r\n]{field})*$"):
+    if b'"' in data and not matches(data, rf"^{field}(?:[{separator}\r\n]{field})*$"):
         return None
     with suppress(pa.ArrowInvalid):
         keys, values = _arrow_columns(split, data)
         # A row with no content has no ASCII letter or digit. Few other rows lack them.
         blank_row = r"[^0-9A-Za-z\r\n]" + ("+" if split.layout.width > 1 else "*")
-        has_gaps = _has_blank(keys) and _has_blank(values)
-        if not (has_gaps and _matches(data, rf"(?:^|[\r\n]){blank_row}(?:[\r\n]|$)")):
+        has_gaps = has_blank(keys) and has_blank(values)
+        if not (has_gaps and matches(data, rf"(?:^|[\r\n]){blank_row}(?:[\r\n]|$)")):
             return Block(start, data, *_as_wanted(split, keys, values))
     return None
 
@@ -166,12 +169,12 @@ def _as_wanted(
     return keys, values
 
 
-def _has_blank(texts: pa.DictionaryArray) -> bool:
+def has_blank(texts: pa.DictionaryArray) -> bool:
     lengths = pc.binary_length(pc.utf8_trim_whitespace(texts.dictionary))
     return pc.min(lengths).as_py() == 0
 
 
-def _matches(data: bytes, pattern: str) -> bool:
+def matches(data: bytes, pattern: str) -> bool:
     """Search with Arrow's regular expressions, which take linear time and leave threads free."""
     ends = pa.py_buffer(bytes(8) + len(data).to_bytes(8, sys.byteorder))
     whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, ends, pa.py_buffer(data)])

@@ -16,20 +16,21 @@ from mrcourse.summary_worker.splits import CsvSplit, Noticed
 from mrcourse.summary_worker.text import first_matching
 
 FOOTER_BYTES = 2**16
+NO_CONTENT = " ,;\t|\r\n"
+_TOTAL_FIELD = rf"\b{csv_rows.TOTAL_LABEL}\b"
 
 
 def csv_partials(split: CsvSplit, noticed: Noticed) -> Iterator[Partial]:
     tail = b""
-    try:
-        for block in csv_blocks.blocks(split):
-            noticed.blank_rows[split.shown] += block.blank_rows
-            _notice_points(split, block.values.dictionary, noticed)
-            yield _partial_of(split, block)
-            tail = (tail + block.data[-FOOTER_BYTES:])[-FOOTER_BYTES:]
-    except UnicodeDecodeError:
-        raise BadFile(f"{split.shown} {csv_rows.NOT_UTF8}") from None
-    if split.end is None:
-        _refuse_total(split, tail)
+    for block in csv_blocks.blocks(split):
+        noticed.blank_rows[split.shown] += block.blank_rows
+        _notice_points(split, block.values.dictionary, noticed)
+        _refuse_total_with_no_key(split, block)
+        yield _partial_of(split, block)
+        # A spreadsheet may end the file with any number of rows of bare separators.
+        if split.end is None and (end := len(block.data.rstrip(NO_CONTENT.encode()))):
+            tail = (tail + block.data[: end + FOOTER_BYTES // 2][-FOOTER_BYTES:])[-FOOTER_BYTES:]
+    _refuse_total_at_the_end(split, tail)
 
 
 def _partial_of(split: CsvSplit, block: Block) -> Partial:
@@ -71,8 +72,21 @@ def _notice_points(split: CsvSplit, texts: pa.Array, noticed: Noticed) -> None:
         noticed.maybe_thousands.setdefault(split.shown, dotted[0].as_py())
 
 
-def _refuse_total(split: CsvSplit, tail: bytes) -> None:
+def _refuse_total_with_no_key(split: CsvSplit, block: Block) -> None:
+    """Such a row would not even show in the result: it would join the rows that have no key."""
+    if csv_blocks.has_blank(block.keys) and csv_blocks.matches(block.data, _TOTAL_FIELD):
+        for line, row in csv_blocks.numbered_rows(split, block.data):
+            if (label := csv_rows.total_label(row)) and not row[split.key.position or 0].strip():
+                raise BadFile(
+                    f"{csv_blocks.place(split, block.start, line)} is labelled {label!r} and has "
+                    "no key. A row of totals would count everything twice, so delete it."
+                )
+
+
+def _refuse_total_at_the_end(split: CsvSplit, tail: bytes) -> None:
     lines = io.StringIO(tail.decode(errors="replace"), newline="").readlines()
+    while lines and not lines[-1].strip(NO_CONTENT):
+        lines.pop()
     # Each line is read alone, since the tail may begin inside a quoted field.
     rows = [
         next(csv.reader([line], delimiter=split.layout.separator, skipinitialspace=True))

@@ -18,4 +18,8 @@ class BadValue(ValueError):
                 "If that is a decimal comma, pass --decimal comma. If it marks thousands, save "
                 "the numbers without it."
             )
+        elif re.fullmatch(r"[+-]?[0-9]{1,3}([,'\s][0-9]{3})+([.,][0-9]+)?", text):
+            remedy = "Save the numbers without thousands separators."
+        elif text.casefold() == column.casefold():
+            remedy = "If the header is repeated there, delete that line."
         return BadFile(f"{place}: {text[:80]!r} in column {column!r} {reason}. {remedy}")

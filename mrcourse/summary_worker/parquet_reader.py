@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from mrcourse.summary_worker.arrays import repeated
+from mrcourse.summary_worker.arrays import as_texts, repeated
 from mrcourse.summary_worker.errors import BadFile, BadValue
 from mrcourse.summary_worker.partials import Partial, partial
 from mrcourse.summary_worker.splits import Column, ParquetSplit
@@ -38,7 +38,14 @@ def parquet_partials(split: ParquetSplit) -> Iterator[Partial]:
 
 
 def _column(batch: pa.RecordBatch, column: Column) -> pa.Array:
-    return repeated(column.constant, len(batch)) if column.position is None else batch[column.name]
+    if column.position is None:
+        return repeated(column.constant, len(batch))
+    entries = batch[column.name]
+    if not isinstance(entries, pa.ExtensionArray):
+        return entries
+    stored = entries.storage.dictionary_encode()  # of UUIDs, say, which Python can spell
+    distinct = pa.ExtensionArray.from_storage(entries.type, stored.dictionary).to_pylist()
+    return pa.DictionaryArray.from_arrays(stored.indices, as_texts(map(str, distinct)))
 
 
 def _stored_as_dictionaries(

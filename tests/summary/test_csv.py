@@ -90,15 +90,29 @@ REFUSED = {
     "totals and an average": (CLEAN + "Total,15,\nAverage,5,\n", "row of totals"),
     "totals labelled in another column": (CLEAN + ",15,Sum\nSource: city,,\n", "row of totals"),
     "totals at the top": (CLEAN.replace("note\n", "note\nTOTAL,15.5,\n"), "sum of all other keys"),
+    "totals far above the last blank row": (
+        CLEAN + "Total,15,\n" + ",,\n" * 40_000,
+        "ends in a row",
+    ),
+    "totals with no key, in mid-table": (
+        "day,zone,fare\n1,7,2\nSubtotal,,2\n2,7,3\n",
+        "line 3 is labelled",
+    ),
+    "a pivot table's totals": (CLEAN + "All,15.5,\n", "'All' have the sum"),
+    "a spreadsheet's subtotals": (CLEAN + "7 Total,12.5,\n8 Total,3,\n", "'8 Total' have the sum"),
+    "thousands and decimals": (CLEAN.replace("3", '"1,234.5"'), "without thousands separators"),
     "two signs": (CLEAN.replace("3", "+-3"), r"'\+-3' in column 'fare' is not a number"),
     "a signed NaN": (CLEAN.replace("3", "-nan"), "'-nan' in column 'fare' is not a number"),
     "hexadecimal": (CLEAN.replace("3", "0x3"), "'0x3' in column 'fare' is not a number"),
     "a row of totals": (CLEAN + "Total,15.5,\n,,\n", "row of totals"),
-    "a repeated header": (CLEAN + CLEAN, "line 5: 'fare'"),
+    "a repeated header": (CLEAN + CLEAN, "line 5: 'fare'.*header is repeated"),
     "a repeated column": (CLEAN.replace("note", "fare"), "2 columns called 'fare'"),
     "a misspelt column": ("Trips\n" + CLEAN.replace("fare", "fares"), "Did you mean 'fares'"),
     "Windows-1252": (CLEAN.replace("b", "é").encode("cp1252"), "not UTF-8"),
-    "Windows-1252 far down": ((CLEAN + "1,1,a\n" * 9000 + "1,1,é").encode("cp1252"), "not UTF-8"),
+    "Windows-1252 far down": (
+        (CLEAN + "1,1,a\n" * 9000 + "1,1,é").encode("cp1252"),
+        "line 9005 is not",
+    ),
     "UTF-16": (CLEAN.encode("utf-16"), "not UTF-8"),
     "no bytes": ("", "is empty"),
 }
@@ -196,7 +210,9 @@ def test_compressed_files(summary_of, suffix):
             summary_of(cut_short, name)
 
 
-def test_a_zip_of_several_files(summary_of):
+def test_archives_of_several_files(summary_of):
+    with pytest.raises(BadInput, match="tar archive"):
+        summary_of(b"", "trips.csv.tar.gz")
     with pytest.raises(BadInput, match="holds 2 files"):
         summary_of(zipped(CLEAN, CLEAN), "trips.zip")
 

@@ -89,6 +89,7 @@ def test_an_empty_line_of_a_file_with_one_column_is_reported(folder):
     ("other", "says"),
     [
         ("a.csv.gz", "one table in two formats"),
+        ("packed/a.csv.gz", "one table in two formats"),
         ("_delta_log/0.json", "Delta table"),
         ("below/.hoodie/hoodie.properties", "Hudi table"),
         ("metadata/v1.metadata.json", "Iceberg table"),
@@ -98,6 +99,16 @@ def test_an_empty_line_of_a_file_with_one_column_is_reported(folder):
 def test_folders_whose_files_are_not_their_rows(folder, other, says):
     with pytest.raises(BadInput, match=says):
         sums(folder({"a.csv": ROW, other: ROW}))
+
+
+def test_a_partition_of_a_delta_table(folder):
+    with pytest.raises(BadInput, match="Delta table"):
+        sums(folder({"y=1/m=2/a.csv": ROW, "_delta_log/0.json": ""}) / "y=1" / "m=2")
+
+
+def test_totals_in_one_file_of_several(folder):
+    with pytest.raises(BadInput, match=r"b\.csv: the rows labelled 'Total'"):
+        sums(folder({"a.csv": ROW, "b.csv": "zone,fare\nTotal,7\n1,3\n2,4\n"}))
 
 
 def test_a_file_that_does_not_belong_is_named(folder):

@@ -16,7 +16,9 @@ def summary_of(*files, **options):
     ("keys", "kind", "expected"),
     [
         (["10", "9", "9.50", "-1", "NaN", ""], None, ["-1", "9", "9.5", "10", None]),
-        (["007", "7.0"], None, ["007", "7"]),
+        (["250.00", "V10.1"], None, ["250.00", "V10.1"]),
+        (["True", "False"], None, ["False", "True"]),
+        (["True", "true", "False", ""], None, ["false", "true", None]),
         (["0x10", "16"], None, ["0x10", "16"]),
         (["é", "NA", "1.10", "1.1", "", "Z"], None, ["1.1", "1.10", "NA", "Z", "é", None]),
         (["e\u0301", "\u00e9", "f"], None, ["f", "\u00e9"]),

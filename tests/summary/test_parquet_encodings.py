@@ -3,11 +3,13 @@
 from decimal import Decimal
 
 import duckdb
+import pandas as pd
 import pyarrow as pa
 import pytest
 
 from mrcourse.errors import BadInput
 from mrcourse.summary import summarize
+from tests.helpers.support import assert_refused, mrcourse
 
 KEYS, VALUES = ["10", "20", None, "10"], [1, 2, 4, None]
 RESULT = [("10", 2, 1, 1, 1, 1, 1), ("20", 1, 1, 2, 2, 2, 2), (None, 1, 1, 4, 4, 4, 4)]
@@ -69,3 +71,17 @@ def test_duckdbs_second_version_with_nested_columns_in_front(tmp_path):
 def test_bytes_that_are_not_text(parquet):
     with pytest.raises(BadInput, match="not UTF-8 text"):
         groups(parquet([b"\xff\xfe"], [1]))
+
+
+def test_uuid_keys(tmp_path):
+    key = "123e4567-e89b-12d3-a456-426614174000"
+    rows = f"FROM (VALUES ('{key}'::UUID, 1), (NULL, 2), ('{key}'::UUID, 4)) t(k, v)"
+    duckdb.sql(f"COPY ({rows}) TO '{tmp_path / 'a.parquet'}'")
+    assert [(g.key, g.sum) for g in groups(tmp_path / "a.parquet")] == [(key, 5), (None, 2)]
+
+
+def test_pandas_months_are_not_taken_for_integers(tmp_path):
+    frame = pd.DataFrame({"k": pd.period_range("2024-01", periods=2, freq="M"), "v": [1, 2]})
+    frame.to_parquet(file := tmp_path / "a.parquet")
+    # Only a process that has not imported pandas could make the mistake.
+    assert_refused(mrcourse("summarize", file, "--by=k", "--value=v"), "pandas.period")
