@@ -16,7 +16,7 @@ import pytest
 import start
 from mrcourse import paths
 from tests.helpers.classes import HAS_SANDBOX, NAME, notebook
-from tests.helpers.support import wait_until, write_notebook
+from tests.helpers.support import compile_only_what_is_used, wait_until, write_notebook
 
 OFFLINE = os.environ | {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": ""}
 ASCII_LOCALE = {"LC_ALL": "C"}
@@ -55,7 +55,10 @@ def assert_everything_imports_the_course(clone):
 
 @pytest.mark.slow
 @posix_only
-def test_an_install_survives_no_network_a_kill_a_move_and_the_loss_of_its_pth_file(tmp_path):
+def test_an_install_survives_no_network_a_kill_a_move_and_the_loss_of_its_pth_file(
+    tmp_path, monkeypatch
+):
+    compile_only_what_is_used(monkeypatch)
     clone = copy_of_the_course(tmp_path / "le cours d'été")
     command = [sys.executable, clone / "start.py", "--no-launch"]
 

@@ -30,7 +30,15 @@ from tests.helpers.classes import (
     notebook,
     small_class,
 )
-from tests.helpers.support import NO_JAVA, WITHOUT_SPARK, assert_refused, cell_called, mrcourse
+from tests.helpers.support import (
+    EXHAUSTIVE,
+    NO_JAVA,
+    WITHOUT_SPARK,
+    assert_refused,
+    borrow_libraries,
+    cell_called,
+    mrcourse,
+)
 
 
 def handed_out(course, target):
@@ -147,7 +155,11 @@ def test_a_newer_handout_reaches_a_student_who_has_begun(tmp_path, monkeypatch):
 
 @pytest.mark.slow
 def test_it_installs_by_itself(handout, tmp_path):
-    as_a_student(shutil.copytree(handout[1], tmp_path / "mine"), [sys.executable, "start.py"])
+    mine = shutil.copytree(handout[1], tmp_path / "mine")
+    if not EXHAUSTIVE:  # test_start_script.py installs the same libraries by the same script
+        borrow_libraries(mine / ".venv")
+    as_a_student(mine, [sys.executable, "start.py"])
+    assert b"Successfully installed" in (mine / "install.log").read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -215,6 +227,10 @@ def test_an_assignment_of_ones_own_is_graded(tmp_path):
 @pytest.mark.slow
 def test_the_demonstration_from_nothing_to_grades(tmp_path):
     assert mrcourse("class", "demo", tmp_path / "c").returncode == 0
+    for student in () if EXHAUSTIVE else ("sample-pasted", "sample-half-done"):
+        for folder in (tmp_path / "c/submitted" / student).iterdir():
+            if folder.name != NAME:  # they hold only answers that sample-complete has too
+                shutil.rmtree(folder)
     assert (
         mrcourse(
             "class", "grade", tmp_path / "c", *([] if HAS_SANDBOX else ["--no-sandbox"])

@@ -218,14 +218,16 @@ def rows(course):
     return {student.removeprefix("'"): row for student, row in exported(course).items()}
 
 
+def assert_as_expected(student, row):
+    _, points, status, words = CASES[student]
+    score = "" if points is None else str(points)
+    assert (row["status"], row["auto_score"]) == (status, score), row
+    assert words in row["note"], row
+
+
 @pytest.mark.parametrize("student", CASES)
 def test_the_right_result(rows, student):
-    _, points, status, words = CASES[student]
-    row = rows[student]
-    assert (row["status"], row["auto_score"]) == (status, "" if points is None else str(points)), (
-        row
-    )
-    assert words in row["note"]
+    assert_as_expected(student, rows[student])
 
 
 def test_a_file_is_recognised_by_its_content(rows):
@@ -281,7 +283,7 @@ def test_nothing_is_run_twice(course):
 
 
 @pytest.mark.slow
-def test_plain_nbgrader_autograde_gives_the_same_results(rows, tmp_path):
+def test_plain_nbgrader_autograde_gives_the_same_results(tmp_path):
     stock = small_class(tmp_path / "stock", *SETTINGS, f"c.GradeSubmission.sandbox = {HAS_SANDBOX}")
     # nbgrader itself stumbles over these before any preprocessor runs.
     students = CASES.keys() - {"cut off", "no notebook", "another editor", "o[k] zoë李"}
@@ -290,4 +292,5 @@ def test_plain_nbgrader_autograde_gives_the_same_results(rows, tmp_path):
     command = [sys.executable, "-m", "nbgrader", "autograde", NAME]
     result = subprocess.run(command, cwd=stock.root, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr[-3000:]
-    assert list(exported(stock).values()) == [rows[student] for student in sorted(students)]
+    for student, row in zip(sorted(students), exported(stock).values(), strict=True):
+        assert_as_expected(student, row)
