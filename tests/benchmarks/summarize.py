@@ -12,7 +12,6 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -25,7 +24,7 @@ import pyarrow.parquet as pq
 
 from mrcourse.datasets.practice import practice_files
 
-ROUNDS = 7
+MOST_ROUNDS, LEAST_ROUNDS, SECONDS_A_CASE = 15, 3, 25
 ROWS = 6_000_000
 KEY, VALUE = "PULocationID", "fare_amount"
 UNUSUAL = ("PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE")
@@ -57,18 +56,21 @@ def peak_megabytes(command):
     return peak / 1e6
 
 
-def compare(title, files, scratch, rounds=ROUNDS):
+def compare(title, files, scratch):
     theirs = [sys.executable, "-c", DUCKDB_SCRIPT, *files]
     ours = [sys.executable, "-m", "mrcourse", "summarize", *files, "--csv"]
     commands = [theirs, ours, [*ours, "--engine=processes"]]
     outputs = [scratch / f"{number}.out" for number in range(len(commands))]
-    times = np.array([[*map(seconds, commands, outputs)] for _ in range(rounds)])
+    rounds = []
+    while len(rounds) < (MOST_ROUNDS if np.sum(rounds) < SECONDS_A_CASE else LEAST_ROUNDS):
+        rounds.append([*map(seconds, commands, outputs)])
+    times = np.array(rounds)
     tables = [pd.read_csv(output, header=None, skiprows=1) for output in outputs]
     for table in tables[1:]:
         pd.testing.assert_frame_equal(table, tables[0], rtol=1e-9)
     ratios = times[:, 1:] / times[:, :1]
     figures = [*np.median(times[:, :2], axis=0), *np.median(ratios, axis=0)]
-    memory = median(peak_megabytes(ours) for _ in range(3))
+    memory = peak_megabytes(ours)
     print(f"| {title} |", *(f"{x:.2f} |" for x in figures), f"{memory:,.0f} |", flush=True)
 
 
