@@ -1,22 +1,30 @@
 """Run tasks on a Dask cluster: one that is started here, or one that is already running."""
 
 import asyncio
+import importlib
 import logging
 import os
 import socket
 import sys
-from collections.abc import Iterator
-from concurrent.futures import Executor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from distributed import Client, LocalCluster, Status, UploadFile, Worker, WorkerPlugin
 from distributed.comm import CommClosedError
 from distributed.diagnostics.plugin import SchedulerUploadFile
 
 from mrcourse.engine.cores import usable_cores
-from mrcourse.engine.shipping import LOOPBACK, SHIPPED_PACKAGES, zip_workers
+from mrcourse.engine.shipping import (
+    DIGEST_MODULE,
+    LOOPBACK,
+    SHIPPED_PACKAGES,
+    code_digest,
+    zip_workers,
+)
 from mrcourse.engine.watched import connection_lost, watched
 from mrcourse.errors import BadInput
 
@@ -75,10 +83,34 @@ def dask_executor(workers: int, address: str | None) -> Iterator[Executor]:
         # Otherwise Dask takes two calls with equal arguments for one, even if the file changed.
         executor = client.get_executor(pure=False)
         if address:
-            with watched(executor, lambda: len(client.nthreads()), address) as guarded:
+            with watched(
+                _OwnCodeOnly(executor), lambda: len(client.nthreads()), address
+            ) as guarded:
                 yield guarded
         else:
             yield executor
+
+
+class _OwnCodeOnly(Executor):
+    """A Dask cluster has one copy of the code. This fails a call if somebody has replaced it."""
+
+    def __init__(self, cluster: Executor) -> None:
+        self._cluster, self._digest = cluster, code_digest()
+
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        ours, module = self._digest, DIGEST_MODULE
+
+        def call() -> Any:  # nested, so that Dask sends its code and not its name
+            try:
+                return fn(*args, **kwargs)
+            finally:
+                if ours != importlib.import_module(module).DIGEST:
+                    raise RuntimeError(
+                        "Somebody has sent this cluster other code since you connected. Wait until "
+                        "their job is done, and connect again."
+                    )
+
+        return self._cluster.submit(call)
 
 
 @contextmanager
@@ -138,7 +170,7 @@ def _require_a_worker(client: Client, address: str) -> None:
 
 def _ship_workers(client: Client) -> None:
     """Send our code to every worker, also to those that join later."""
-    prefixes = tuple(f"{package.__name__}." for package in SHIPPED_PACKAGES)
+    prefixes = (*(f"{package.__name__}." for package in SHIPPED_PACKAGES), DIGEST_MODULE)
 
     def unload_earlier_copy() -> None:  # nested, so that Dask sends its code and not its name
         for name in [name for name in sys.modules if f"{name}.".startswith(prefixes)]:

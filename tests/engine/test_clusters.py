@@ -3,6 +3,7 @@
 import importlib.util
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -208,6 +209,21 @@ def test_an_edited_worker_replaces_the_one_that_was_shipped_before(foreign_clust
         (package / "rules.py").write_text(f"def rate(task):\n    return {rate}\n")
         command = [sys.executable, "-B", "-c", code, foreign_cluster[0]]
         assert subprocess.check_output(command, cwd=package.parent, text=True) == f"{{{rate}}}\n"
+
+
+@slow
+def test_a_job_never_runs_on_with_another_users_code(foreign_cluster, tmp_path):
+    address, task = foreign_cluster[0], practice_trips().tasks[0]
+    theirs = shutil.copytree(paths.WORKERS, tmp_path / "theirs" / "workers")
+    connect = f"from mrcourse.engine import opened\nwith opened('dask', address={address!r}): pass"
+    with opened("dask", address=address) as ours:
+        subprocess.run([sys.executable, "-B", "-c", connect], cwd=theirs.parent, check=True)
+        assert map_tasks(taxi.count_trips, [task], engine=ours) == [taxi.count_trips(task)]
+        with (theirs / "taxi.py").open("a") as file:
+            file.write("\ndef count_trips(task):\n    return 0\n")
+        subprocess.run([sys.executable, "-B", "-c", connect], cwd=theirs.parent, check=True)
+        with pytest.raises(TaskFailed, match="other code since you connected"):
+            map_tasks(taxi.count_trips, [task], engine=ours)
 
 
 @slow
