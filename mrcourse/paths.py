@@ -26,9 +26,11 @@ COMMAND = "mrcourse" if _IS_ON_PATH else "python start.py"
 LAID_OUT = "mrcourse-laid-out"  # in the metadata of an output whose text form tells all
 AFTER_ALL = "99"  # in place of a lesson's number
 CLASS_MARK = Path(".mrcourse") / "class.json"  # within a class folder
+CLASS_ID = "mrcourse/class_id.txt"  # within a handout
 
 DATA_VARIABLE = "MRCOURSE_DATA"
 CACHE_VARIABLE = "MRCOURSE_CACHE"
+SPARE_VARIABLE = "MRCOURSE_SPARE_COPIES"
 SESSION_VARIABLE = "JPY_SESSION_NAME"  # Jupyter's server gives a kernel its notebook's path
 GRADING_VARIABLE = "MRCOURSE_GRADING"  # set while a notebook is being graded
 
@@ -48,6 +50,11 @@ def writable_data_home() -> Path:
 
 def user_cache() -> Path:
     return Path.home() / ".cache" / "mrcourse"
+
+
+def spare_copies() -> Path:
+    """Return the folder for copies of handouts' workspaces. A cache would be cleaned out."""
+    return Path(os.environ.get(SPARE_VARIABLE) or "~/.mrcourse-copies").expanduser()
 
 
 def default_workspace() -> Path:

@@ -42,6 +42,7 @@ def write_handout(course: Course, target: Path, jobs: int, say: Say) -> None:
         released = [source.stem for source in sources if source.stem in releases.solutions]
         solved = _solutions_due(record, released, say)
         files = dict(_program_files()) | _course_files(material, releases, solved, validations, say)
+        files[paths.CLASS_ID] = releases.class_id.encode()
         with zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as out:
             for name, content in files.items():
                 out.writestr(f"{TOP}/{name}", content)

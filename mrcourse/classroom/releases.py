@@ -1,5 +1,6 @@
 """What a class has released. A handout has that, and all else is a draft."""
 
+import secrets
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -20,6 +21,8 @@ ALL = "all"
 class Releases:
     names: list[str] = field(default_factory=list)  # of lessons and assignments
     solutions: list[str] = field(default_factory=list)
+    # It tells this class's handouts from another's. One made from the seed could give that away.
+    class_id: str = field(default_factory=lambda: secrets.token_hex(8))
 
     @classmethod
     def load(cls, course: Course) -> "Releases | None":

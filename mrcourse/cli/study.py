@@ -74,8 +74,9 @@ def check(
 ) -> None:
     """Grade your saved exercises. Exits 1 while anything fails."""
     from mrcourse.engine.java import NoSpark
-    from mrcourse.study import checking, practice_grading, reports
+    from mrcourse.study import checking, practice_grading, reports, spare_copy
 
+    spare_copy.update(paths.default_workspace())  # for those who save in another editor
     results, works, files = [], [], checking.locate(notebooks or [], workspace)
     for file in files:
         try:

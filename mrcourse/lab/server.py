@@ -11,7 +11,7 @@ from tornado import web
 
 from mrcourse.errors import CourseError
 from mrcourse.lab.course_map import CourseMap
-from mrcourse.study import backups, practice_files, restoring, rewriting, scores
+from mrcourse.study import backups, practice_files, restoring, rewriting, scores, spare_copy
 
 
 class MapHandler(APIHandler):
@@ -69,6 +69,7 @@ class MapHandler(APIHandler):
 def _after_save(course_map: CourseMap, model: dict[str, Any], **_: Any) -> None:
     if model["path"] in course_map.route:
         backups.back_up(course_map.root, course_map.root / model["path"])
+    spare_copy.update(course_map.root)
 
 
 def _say_where(server: Any) -> None:

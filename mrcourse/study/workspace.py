@@ -8,9 +8,9 @@ from nbformat import v4
 from mrcourse import paths
 from mrcourse.errors import BadInput
 from mrcourse.notebook_files import is_damaged, read_notebook
-from mrcourse.study import scores
+from mrcourse.study import scores, spare_copy
 from mrcourse.study.backups import newest_copy, renamed_to
-from mrcourse.study.location import route
+from mrcourse.study.location import is_workspace, route
 from mrcourse.study.merging import merge, notes_in
 from mrcourse.study.record import WorkspaceRecord
 from mrcourse.study.recovery import recover
@@ -25,12 +25,13 @@ class Changes:
     updated: list[str] = field(default_factory=list)
     outdated: list[str] = field(default_factory=list)  # changed on both sides, and not a notebook
     removed: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)  # on notebooks that the learner should look at
+    notes: list[str] = field(default_factory=list)  # on what the learner should look at
 
 
 def refresh(root: Path, data: Path | None) -> Changes:
     """Make the workspace, or bring it up to date."""
     _refuse_course_folder(root)
+    is_new, brought_back = not is_workspace(root), spare_copy.bring_back(root)
     record, files, notebooks = WorkspaceRecord.load(root), dict(student_files()), route()
     changes = Changes(removed=_remove_retired(root, record, files))
     for name, latest in files.items():
@@ -54,6 +55,7 @@ def refresh(root: Path, data: Path | None) -> Changes:
         record.note_given(name, latest)
     record.data = str(data) if data else None
     record.save(root)
+    changes.notes += filter(None, [brought_back, spare_copy.begin(root, is_new)])
     return changes
 
 

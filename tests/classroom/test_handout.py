@@ -30,6 +30,7 @@ from tests.helpers.classes import (
     notebook,
     small_class,
 )
+from tests.helpers.server import jupyter_server
 from tests.helpers.support import (
     EXHAUSTIVE,
     NO_JAVA,
@@ -151,6 +152,18 @@ def test_a_newer_handout_reaches_a_student_who_has_begun(tmp_path, monkeypatch):
     assert f"{name}: 3 of 3" in execute(path).cells[-1].outputs[0].data["text/plain"]
     graded = assemble(read_notebook(source), read_cells(path)).cells
     assert [cell.source for cell in graded if not cell.metadata] == ["my note"]
+
+    monkeypatch.chdir(tmp_path / TOP)
+    merged.cells[3].source = "my later note"
+    with jupyter_server(tmp_path) as request:
+        address = f"api/contents/{path.relative_to(tmp_path / TOP / 'work').as_posix()}"
+        request(address, "PUT", {"type": "notebook", "content": merged}).close()
+    monkeypatch.chdir(tmp_path)
+    shutil.rmtree(tmp_path / TOP)  # as Finder's Replace does
+    source.write_text(source.read_text("utf-8").replace("can be empty", "might be empty"), "utf-8")
+    back = hand_out_and_start()
+    assert [cell.source for cell in back.cells[3:5]] == ["my later note", answer]
+    assert "might be empty" in cell_called(back, "length-prompt").source
 
 
 @pytest.mark.slow
