@@ -1,5 +1,6 @@
 """The server extension of `class mark`, which keeps Formgrader and the record in step."""
 
+import re
 import threading
 import time
 from pathlib import Path
@@ -23,12 +24,18 @@ window.MathJax ||= {Hub: {Startup: {signal: {Interest() {}}}}};
 $(document).ajaxError((_, reply) => reply.status && alert(
   "That was not saved. Another attempt may count by now: open this work again from the list."));
 </script>
-<style>.rendered_html td, .rendered_html th {padding: 0 .6em; border: 1px solid #ccc}</style>
+<style>
+.rendered_html td, .rendered_html th {padding: 0 .6em; border: 1px solid #ccc}
+li.live-notebook a, li.live-notebook a:hover {color: inherit; text-decoration: none}
+</style>
 """
+# This link would open the student's notebook with a kernel, outside the sandbox.
+_LIVE_LINK = re.compile(r'(<a class="name-(?:hidden|shown)")[^>]*>')
 
 
 class MarkingPage(handlers.SubmissionHandler):
     def write(self, page: str) -> None:
+        page = _LIVE_LINK.sub(r"\1>", page)
         super().write(page.replace("</head>", f"{_MENDS}</head>", 1))
 
 

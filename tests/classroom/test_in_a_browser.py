@@ -43,6 +43,13 @@ def test_a_mark_in_formgrader_reaches_the_pages_and_no_button_does_harm(new_clas
         page.wait_for_function("window.formgrader?.grades?.loaded")  # until then, fields are dead
         expect(page.get_by_text("Rides weigh equally")).to_contain_text("b>customers")
         expect(page.get_by_text("Late penalty: 1.5")).to_be_visible()
+        title = page.locator("li.live-notebook")  # nbgrader's link to run it outside the sandbox
+        assert title.locator("[href], [data-link]").count() == 0
+        title.get_by_text("Submission #1").click()
+        title.locator(".glyphicon-eye-open").click()
+        title.get_by_text("ada").click()
+        assert [tab.url for tab in page.context.pages] == [page.url]
+        assert "/formgrader/submissions/" in page.url
         expect(page.get_by_text("attempt 2 cannot be graded")).to_be_visible()
         page.locator("input#written-answer").fill("2.5")
         page.locator("input#written-answer").blur()
