@@ -36,16 +36,24 @@ def as_written(values: Values, attempt_id: str, reviews: list[str], shown: Marks
     }
 
 
-def take_entry(record: StudentRecord, entry: Entry, written: Any, attempt_id: str) -> None:
+def take_entry(
+    record: StudentRecord, entry: Entry, written: Any, attempt_id: str, points: dict[str, float]
+) -> None:
     """Take what differs from `written`. `attempt_id` is for an entry that we never wrote."""
     now = as_written(entry.values, attempt_id, [], MarksShown())
     written = written or now | {"marks": {}, "extension": 0}
     # Formgrader's Resolve button, or the same score again, says that an old mark still holds.
-    resolved = set(map(task_of, set(written["to_mark"]) - set(now["to_mark"])))
+    resolved = set(written["to_mark"]) - set(now["to_mark"])
     for task in sorted(now["marks"].keys() | written["marks"].keys()):
         values = now["marks"].get(task, {})
-        if values != written["marks"].get(task, {}) or task in resolved:
-            record.mark(Marks(written["attempt"], task, values))
+        if values != written["marks"].get(task, {}) or task in map(task_of, resolved):
+            before, marks = (
+                Marks("", task, written["marks"].get(task, {})),
+                Marks(written["attempt"], task, values),
+            )
+            scored = (c for c in values if c in resolved or marks.score(c) != before.score(c))
+            marks.out_of = {cell: points[cell] for cell in scored if cell in points}
+            record.mark(marks)
     if now["extension"] != written["extension"]:
         record.extension, record.extra_seconds = "", now["extension"]
     if bool(entry.values[WHOLE]["flagged"]) != bool(written["reviews"]):
@@ -68,6 +76,14 @@ def catch_up(record: StudentRecord, written: Any) -> None:
         attempt_id = "" if task in written["outdated"] else written["attempt"]
         record.mark(Marks(attempt_id, task, written["marks"].get(task, {})))
     record.extension, record.extra_seconds = "", written["extension"]
+
+
+def note_points(record: StudentRecord, points: dict[str, float]) -> None:
+    """Take a score that does not say what it is out of as given out of these points."""
+    for marks in record.marks:
+        for cell in points:
+            if marks.score(cell) is not None:
+                marks.out_of.setdefault(cell, points[cell])
 
 
 def take_students(records: Records, students: dict[str, Any], written: dict[str, Any]) -> None:

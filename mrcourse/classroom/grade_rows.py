@@ -1,5 +1,6 @@
 """Work out one student's grade. The export, the pages and Formgrader all show this one result."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 from mrcourse.classroom import reviews
 from mrcourse.classroom.choice import Candidate, candidates, choose
 from mrcourse.classroom.course import Course
-from mrcourse.classroom.marks import MarksShown, marks_for
+from mrcourse.classroom.marks import MarksShown, given_out_of, marks_for
 from mrcourse.classroom.publishing import Assignment
 from mrcourse.classroom.records import Records, StudentRecord
 from mrcourse.classroom.results import StoredGrade
@@ -81,6 +82,7 @@ def grade_row(course: Course, records: Records, assignment: Assignment, student:
         found += [*counted.result.reviews, *reviews.about_time(counted, record, for_all, deadlines)]
         found += reviews.about_penalty(counted, record, for_all, deadlines) if row.penalty else ()
         found += _about_marks(row, record)
+        found += _about_changed_points(row, counted, [record, *group])
     keyed = {reviews.key_of(r, counted.attempt.id): _titled(r, assignment) for r in found}
     row.reviews = {k: r for k, r in keyed.items() if r.kind == "flag" or k not in record.accepted}
     notes = [
@@ -134,6 +136,24 @@ def _about_marks(row: GradeRow, record: StudentRecord) -> list[Review]:
                 Review("mark", f"the mark for {name} is {side}", f"{name} {points.by_hand}")
             )
     return [*found, Review("flag", "flagged in Formgrader")] if record.is_flagged else found
+
+
+def _about_changed_points(
+    row: GradeRow, counted: Candidate, group: list[StudentRecord]
+) -> Iterator[Review]:
+    """Doubt a mark whose question is worth other points now. A 0 is right on any scale."""
+    for name, points in row.points.items():
+        if points.by_hand and 0 < points.by_hand <= points.out_of:
+            then = given_out_of(group, counted.attempt.id, name, points.by_hand)
+            if then and points.out_of not in then:
+                sentence = f"the mark for {name} was given out of {then[-1]:g}"
+                sentence += f", and it is now worth {points.out_of:g}"
+                yield Review("mark", sentence, about_points(name, points))
+
+
+def about_points(name: str, points: Points) -> str:
+    """Name the review of changed points, so that a further change is a new one."""
+    return f"{name} {points.by_hand} of {points.out_of:g}"
 
 
 def _notes(

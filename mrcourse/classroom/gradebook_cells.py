@@ -11,6 +11,15 @@ from nbgrader import api, utils
 from mrcourse.classroom.publishing import Assignment
 
 
+def points_in(book: api.Gradebook, name: str) -> dict[str, float]:
+    """Give what each cell is worth in the gradebook, which may be behind the source."""
+    try:
+        notebook = book.find_notebook(name, name)
+    except api.MissingEntry:
+        return {}
+    return {cell.name: cell.max_score for cell in (*notebook.grade_cells, *notebook.task_cells)}
+
+
 def save_cells(book: api.Gradebook, assignment: Assignment) -> None:
     """Add the new cells, and correct the others."""
     name = assignment.name

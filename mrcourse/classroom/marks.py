@@ -38,6 +38,14 @@ def marks_for(
     return shown
 
 
+def given_out_of(
+    records: list[StudentRecord], attempt_id: str, cell: str, score: float
+) -> list[float]:
+    """List what the cell was worth whenever it got this score, for this attempt if it did."""
+    same = [m for one in records for m in one.marks if m.score(cell) == score and cell in m.out_of]
+    return [marks.out_of[cell] for marks in [m for m in same if m.attempt == attempt_id] or same]
+
+
 def _newest(record: StudentRecord, attempts: Container[str] | None) -> dict[str, Values]:
     """Find the newest marks of each task, among those for these attempts or for any."""
     given = (marks for marks in record.marks if attempts is None or marks.attempt in attempts)

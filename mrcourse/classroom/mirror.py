@@ -7,9 +7,9 @@ from nbgrader.api import Gradebook
 
 from mrcourse.classroom import edits
 from mrcourse.classroom.course import Course, Say
-from mrcourse.classroom.grade_rows import GradeRow
+from mrcourse.classroom.grade_rows import GradeRow, about_points
 from mrcourse.classroom.gradebook import WHOLE, Book, Entry
-from mrcourse.classroom.gradebook_cells import drop_old_cells, save_cells
+from mrcourse.classroom.gradebook_cells import drop_old_cells, points_in, save_cells
 from mrcourse.classroom.people import Person
 from mrcourse.classroom.publishing import Assignment
 from mrcourse.classroom.records import Records, Values
@@ -41,9 +41,10 @@ class Mirror:
         self._caught_up = ["class.json"] if self._is_ahead else []
         self._take_students()
         for assignment in assignments:
+            points = assignment.points | points_in(gradebook, assignment.name)
             save_cells(gradebook, assignment)
             self._take_due_date(assignment.name)
-            self._take_entries(assignment.name, student)
+            self._take_entries(assignment.name, student, points)
 
     def prepare(self, rows: list[GradeRow]) -> None:
         """Work out the changes. Save the records after this, and before `commit`."""
@@ -98,7 +99,7 @@ class Mirror:
         if due != for_all.due and (is_edited or self._is_ahead):
             for_all.due, for_all.due_is_ours = due, False
 
-    def _take_entries(self, name: str, student: str | None) -> None:
+    def _take_entries(self, name: str, student: str | None, points: dict[str, float]) -> None:
         records = self._records
         for whose, entry in self._book.entries(name, student).items():
             self._entries[name, whose], record = entry, records.of(name, whose)
@@ -111,7 +112,9 @@ class Mirror:
                 record.revision = written["revision"]
                 self._caught_up.append(f"{name}/{whose}")
             filed = filed_attempt(self._course, record, name)
-            edits.take_entry(record, entry, written, filed.id if filed else "")
+            shown = points | (written or {}).get("points", {})  # as the person who marked saw them
+            edits.take_entry(record, entry, written, filed.id if filed else "", shown)
+            edits.note_points(record, shown)
         for whose in [student] if student else records.students_in(name):
             if records.of(name, whose).attempts:
                 records.people.setdefault(whose, Person(whose))
@@ -122,6 +125,7 @@ class Mirror:
         values = _values(row, self._records.of_assignment(name).due_date)
         attempt_id = row.counted.attempt.id if row.counted else ""
         written = edits.as_written(values, attempt_id, sorted(row.reviews), row.marks)
+        written["points"] = row.assignment.points
         if self._is_old and written["marks"] != edits.marks_by_task(entry.values):
             self._restored.append(f"{row.student} ({name})")
         before = self._book.written(entry.id) if entry.row_ids else None
@@ -155,7 +159,8 @@ def _values(row: GradeRow, due_for_all: datetime | None) -> Values:
     values: Values = {name: dict(row.marks.values.get(name, {})) for name in row.assignment.cells}
     is_open = {review.about for review in row.reviews.values() if review.kind == "mark"}
     for name, points in row.points.items():
-        to_mark = points.score is None or (points.by_hand is not None and task_of(name) in is_open)
+        is_in_doubt = task_of(name) in is_open or about_points(name, points) in is_open
+        to_mark = points.score is None or (points.by_hand is not None and is_in_doubt)
         values[name] |= {"auto_score": points.automatic, "needs_manual_grade": to_mark}
     whole: dict[str, Any] = {
         "timestamp": _for_nbgrader(row.counted.time if row.counted else None),

@@ -23,6 +23,10 @@ class Marks:
     attempt: str
     task: str
     values: Values
+    out_of: dict[str, float] = field(default_factory=dict)  # what each cell was worth when scored
+
+    def score(self, cell: str) -> float | None:
+        return self.values.get(cell, {}).get("manual_score")
 
 
 @dataclass
@@ -56,6 +60,10 @@ class StudentRecord:
         return attempt
 
     def mark(self, new: Marks) -> None:
+        # A score that stays, as when only a comment changes, was given out of the same points.
+        for old in {old.task: old for old in self.marks}.values():
+            same = (cell for cell in old.out_of if old.score(cell) == new.score(cell))
+            new.out_of = {cell: old.out_of[cell] for cell in same} | new.out_of
         others = (old for old in self.marks if (old.attempt, old.task) != (new.attempt, new.task))
         self.marks = [*others, new]
 

@@ -265,6 +265,7 @@ def test_marks_by_an_old_rubric_or_old_points_are_held_back(class_of):
     assert "1 to mark, 1 of them new" in shared(course, "one")
     assert not imported(course, saved(course, "one", ben=6), second).held_back
     assert in_gradebook(course, "ben") == [6]
+    assert [row.status for row in refresh(course, print).rows] == ["review", "graded"]
 
 
 @pytest.mark.slow

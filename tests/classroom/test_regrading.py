@@ -20,6 +20,7 @@ from tests.helpers.classes import (
     NAME,
     TENTH_A_DAY,
     as_bytes,
+    decide,
     due,
     exported,
     feedback,
@@ -185,3 +186,30 @@ def test_a_task_cell_is_flagged_when_its_answer_changes_or_its_points_drop(tmp_p
     assert "above its maximum" in exported(course)["ada"]["note"]
     answer("Second thoughts")
     assert "marked by hand: essay" in exported(course)["ada"]["note"]
+
+
+def test_a_mark_is_reviewed_when_its_question_is_worth_other_points(course):
+    def status(points=None):
+        if points:
+            source = read_notebook(course.source(NAME))
+            cell_called(source, "written-answer").metadata.nbgrader.points = points
+            nbformat.write(source, course.source(NAME))
+        return refresh(course, print).row(NAME, "ada").status
+
+    assert status(points=6) == "review"
+    with course.gradebook() as book:
+        book.find_comment("written-answer", NAME, NAME, "ada").manual_comment = "Only words."
+        book.db.commit()
+    assert status() == "review"
+    assert status(points=3) == "graded"
+    for points in (6, 8):  # another mark ends it, and so does the same one again
+        assert status(points) == "review"
+        mark(course, "ada", 4)
+        assert status() == "graded"
+    assert status(points=5) == "review"
+    grade_all(course)
+    assert "given out of 8, and it is now worth 5" in decide(course, "accept", "ada")[0]
+    assert ada(course) == ("graded", str(FULL), "4")
+    assert status(points=10) == "review"
+    mark(course, "ada", 0)
+    assert status(points=3) == "graded"

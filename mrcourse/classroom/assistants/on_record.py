@@ -53,7 +53,7 @@ def _write(records: Records, row: GradeRow, answer: SharedAnswer, new: Entered) 
     given = values.pop(answer.cell, {}) | {"manual_score": new.score, "manual_comment": new.comment}
     if given := {column: value for column, value in given.items() if value not in (None, "")}:
         values[answer.cell] = given
-    marks = Marks(answer.attempt, task_of(answer.cell), values)
+    marks = Marks(answer.attempt, task_of(answer.cell), values, {answer.cell: answer.out_of})
     records.of(row.assignment.name, row.student).mark(marks)
 
 
