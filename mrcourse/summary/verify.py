@@ -22,7 +22,8 @@ TOLERANCE = 1e-9
 QUERY = """
     SELECT key, count(*) AS rows, count(x) AS count, sum(x) AS sum, sum(abs(x)) AS magnitude,
            min(x) AS min, max(x) AS max
-    FROM (SELECT {key} AS key, nullif(try_cast({value} AS DOUBLE), 'NaN'::DOUBLE) AS x FROM {rows})
+    FROM (SELECT {key} AS key, nullif(try_cast({value} AS DOUBLE), 'NaN'::DOUBLE) AS x
+          FROM {rows} AS t({names}))
     GROUP BY key
 """
 PARQUET_ROWS = (
@@ -50,7 +51,9 @@ def _query(database: duckdb.DuckDBPyConnection, source: Source, decimal: Decimal
         if column.position is None:
             parts[role], parameters[role] = f"${role}", column.constant
         else:
-            parts[role] = f"#{(number if source.csv else column.position) + 1}"
+            parts[role] = f"mrcourse_{number if source.csv else column.position}"
+    last = 1 if source.csv else max(source.key.position or 0, source.value.position or 0)
+    parts["names"] = ", ".join(f"mrcourse_{position}" for position in range(last + 1))
     if source.csv:
         batches = _batches(source.csv, source, decimal)
         database.register("csv_rows", pa.RecordBatchReader.from_batches(TEXT_COLUMNS, batches))

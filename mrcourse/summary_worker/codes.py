@@ -9,6 +9,7 @@ import pyarrow as pa
 from mrcourse.summary_worker.arrays import as_arrow, as_numpy, is_plain_integers
 
 FEW_KEYS = 2**12
+_HASHED_AS = {pa.null(): pa.string(), pa.float16(): pa.float32()}  # not every Arrow can hash these
 
 
 def encode(keys: pa.Array) -> tuple[np.ndarray, pa.Array]:
@@ -74,7 +75,6 @@ def key_text(keys: pa.Array) -> pa.Array:
     """Convert keys to text, in which 7 and 7.0 are spelt alike and NaN is no key."""
     if not pa.types.is_floating(keys.type):
         return keys.cast(pa.large_string())
-    keys = keys.cast(pa.float32()) if keys.type == pa.float16() else keys
     texts = [
         None if key is None or math.isnan(key) else str(int(key)) if key.is_integer() else text
         for key, text in zip(keys.to_pylist(), keys.cast(pa.string()).to_pylist(), strict=True)
@@ -86,7 +86,7 @@ def _hashed(keys: pa.Array) -> tuple[np.ndarray, pa.Array]:
     if pa.types.is_dictionary(keys.type) and keys.null_count:
         keys = keys.dictionary_decode()
     if not pa.types.is_dictionary(keys.type):
-        keys = keys.cast(pa.string()) if pa.types.is_null(keys.type) else keys
+        keys = keys.cast(_HASHED_AS[keys.type]) if keys.type in _HASHED_AS else keys
         keys = keys.dictionary_encode(null_encoding="encode")
     return as_numpy(keys.indices), keys.dictionary
 

@@ -370,3 +370,9 @@ def test_a_reader_that_stops_early_causes_no_complaint(parquet):
         assert process.stdout.readline().startswith(b"k,rows")
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_verify_is_not_misled_by_the_names_of_columns(parquet):
+    file = parquet([1], [2], names=("c1", "c0"))
+    assert summarize([file], "c1", "c0", verify=True).groups[0][:4] == ("1", 1, 1, 2)
+    assert summarize([file], "c1", "c1", verify=True).groups[0][:4] == ("1", 1, 1, 1)
