@@ -17,17 +17,18 @@ from mrcourse.study.record import RECORD, WorkspaceRecord
 
 # In the course folder, beside work/. It outlives a deleted workspace, but not a replaced folder.
 TOKEN = ".workspace-token"
+ORIGIN = ".origin"  # in a copy: the path of its workspace
 MAX_BYTES, MAX_FILES = 1_000_000, 1000  # for what is not a notebook: more than that is data
 
 
 def bring_back(root: Path) -> str | None:
-    """Restore the class's latest work into a course folder that is new, and say so."""
+    """Restore the class's latest lost work into a course folder that is new, and say so."""
     copies = _copies_of_class(root)
     if not copies or is_workspace(root) or (paths.ROOT / TOKEN).exists():
         return None
     found = copies.glob("*") if os.access(copies, os.R_OK) else []
-    whole = filter(WorkspaceRecord.exists, found)
-    if not (copy := max(whole, key=_last_change, default=None)):
+    lost = (copy for copy in found if WorkspaceRecord.exists(copy) and _is_lost(copy))
+    if not (copy := max(lost, key=_last_change, default=None)):
         return None
     for name in _own_files(copy):
         if not (root / name).exists():
@@ -66,12 +67,20 @@ def _update(root: Path) -> None:
     key = (paths.ROOT / TOKEN).read_bytes() + bytes(root)
     copy, names = copies / hashlib.sha256(key).hexdigest()[:12], _own_files(root)
     paths.spare_copies().mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not (copy / ORIGIN).exists():
+        paths.write_file(copy / ORIGIN, bytes(root))
     for name in names:
         if _version(root / name) != _version(copy / name):
             _copy_file(root / name, copy / name)
     for name in set(_own_files(copy)) - set(names):
         if not (root / name).exists():
             (copy / name).unlink()
+
+
+def _is_lost(copy: Path) -> bool:
+    """Work that still lies in another folder needs no rescue, and may be somebody else's."""
+    origin = copy / ORIGIN
+    return not (origin.exists() and is_workspace(Path(os.fsdecode(origin.read_bytes()))))
 
 
 def _copies_of_class(root: Path) -> Path | None:

@@ -67,6 +67,12 @@ def test_deleting_only_the_workspace_starts_afresh_and_destroys_no_copy(start, t
     assert "old" in {file.read_text() for file in (tmp_path / "home").rglob("mine.ipynb")}
 
 
+def test_a_second_folder_starts_blank_while_the_first_is_there(start):
+    save(start()[0], "mine")
+    second, said = start("second")
+    assert (said, (second / ANSWER).exists()) == ("", False)
+
+
 def test_each_class_gets_its_own_work_back_even_in_the_same_place(start):
     for class_id in ("one", "two"):
         root, said = start(class_id=class_id)
