@@ -4,11 +4,9 @@ import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
-import pyarrow.compute as pc
 
 from mrcourse.errors import BadInput
-from mrcourse.summary.finish import Table
-from mrcourse.summary.keys import KeyKind
+from mrcourse.summary.finish import KeyKind, Table
 from mrcourse.summary.sources import Source
 from mrcourse.summary_worker.arrays import as_arrow, as_numpy
 from mrcourse.summary_worker.splits import Noticed
@@ -81,6 +79,8 @@ def _refuse_total(table: Table, source: Source) -> None:
 def _is_total(table: Table) -> np.ndarray:
     if table.has_numeric_keys:
         return np.zeros(len(table.keys), bool)
+    import pyarrow.compute as pc  # slow to import
+
     found = pc.match_substring_regex(table.keys, MAY_BE_TOTAL)
     return as_numpy(pc.and_kleene(found, found.is_valid()))
 

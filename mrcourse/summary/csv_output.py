@@ -1,63 +1,21 @@
-"""Print a summary as CSV. Arrow spells the numbers, since there may be millions of keys."""
+"""Print a summary as CSV, for programs."""
 
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import TextIO
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-
-from mrcourse.engine.cores import usable_cores
-from mrcourse.plain_text import escape_formula
-from mrcourse.summary.finish import Group, Table
+from mrcourse.plain_text import csv_field
+from mrcourse.summary.finish import Group
 from mrcourse.summary.job import Summary
-from mrcourse.summary.keys import replaced
-from mrcourse.summary_worker.arrays import as_arrow, as_texts
 
-LINES_AT_ONCE = 2**15
-NOTHING, COMMA, NEW_LINE, POINT_ZERO = as_texts(["", ",", "\n", ".0"])
+MANY_KEYS = 5000  # beyond these, Arrow is faster even though it must first be imported
 
 
 def write_csv(summary: Summary, out: TextIO) -> None:
-    print(_field(summary.by), *Group._fields[1:], sep=",", file=out)
-    starts = range(0, len(summary.table.keys), LINES_AT_ONCE)
-    with ThreadPoolExecutor(usable_cores()) as threads:
-        out.writelines(threads.map(partial(_lines, summary.table), starts))
+    print(csv_field(summary.by), *Group._fields[1:], sep=",", file=out)
+    if len(summary.table.keys) > MANY_KEYS:
+        from mrcourse.summary.long_csv import write_lines
 
-
-def _lines(table: Table, start: int) -> str:
-    some = slice(start, start + LINES_AT_ONCE)
-    counts = [_spelt(column[some]) for column in (table.rows, table.counts)]
-    statistics = [_spelt(column[some]) for column in table.statistics]
-    if not table.counts[some].all():
-        has_values = as_arrow(table.counts[some] > 0)
-        statistics = [pc.if_else(has_values, texts, NOTHING) for texts in statistics]
-    lines = pc.binary_join_element_wise(_keys(table, some), *counts, *statistics, COMMA)
-    whole = pa.LargeListArray.from_arrays(as_arrow(np.array([0, len(lines)], np.int64)), lines)
-    return pc.binary_join(whole, NEW_LINE)[0].as_py() + "\n"
-
-
-def _keys(table: Table, some: slice) -> pa.Array:
-    texts = pc.coalesce(table.keys[some].cast(pa.large_string()), NOTHING)
-    if table.has_numeric_keys:
-        return texts
-    return replaced(texts, pc.match_substring_regex(texts, r'^[^\pL\pN]|[,"\r\n]'), texts, _field)
-
-
-def _field(text: str) -> str:
-    text = escape_formula(text)
-    return '"{}"'.format(text.replace('"', '""')) if set(text) & set(',"\r\n') else text
-
-
-def _spelt(numbers: np.ndarray) -> pa.Array:
-    """Spell numbers as Python does: a whole float as 3.0, and 1e-05 where Arrow has 0.00001."""
-    if numbers.dtype == object:
-        return as_texts(map(str, numbers))
-    texts = as_arrow(numbers).cast(pa.large_string())
-    if numbers.dtype != np.float64:
-        return texts
-    ends = pc.if_else(as_arrow(numbers == np.rint(numbers)), POINT_ZERO, NOTHING)
-    texts = pc.binary_join_element_wise(texts, ends, NOTHING)
-    is_extreme = (abs(numbers) >= 1e10) | ((abs(numbers) < 1e-4) & (numbers != 0))
-    return replaced(texts, as_arrow(is_extreme), as_arrow(numbers), repr)
+        write_lines(summary.table, out)
+    else:
+        for key, *numbers in summary.groups:
+            fields = ("" if number is None else str(number) for number in numbers)
+            out.write(",".join([csv_field(key or ""), *fields]) + "\n")

@@ -1,18 +1,18 @@
 """Turn the last partial into the table that is shown, a column at a time."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from mrcourse.errors import BadInput
-from mrcourse.summary.keys import KeyKind, standard_keys
 from mrcourse.summary.rounding import rounded_sums, whole_sums
 from mrcourse.summary_worker.arrays import is_plain_integers
 from mrcourse.summary_worker.kernels import FLOAT_BITS
 from mrcourse.summary_worker.partials import Columns, Partial, blank, gather
 
 Number = int | float
+KeyKind = Literal["text", "number"] | None
 CACHED_KEYS = 2**14  # the digits of so many sums fit in the processor's cache
 
 
@@ -35,7 +35,7 @@ class Table(NamedTuple):
     statistics: list[np.ndarray]  # sum, min, max and mean; they mean nothing where the count is 0
 
     def groups(self) -> list[Group]:
-        keys = self.keys.cast(pa.large_string()).to_pylist()
+        keys = (key if key is None else str(key) for key in self.keys.to_pylist())
         filled = np.array(self.statistics, object)
         filled[:, self.counts == 0] = None
         columns = (column.tolist() for column in (self.rows, self.counts, *filled))
@@ -46,6 +46,8 @@ def finish(whole: Partial, kind: KeyKind = None) -> Table:
     keys, columns = whole
     are_numbers, two_spellings = True, tuple[str, ...]()
     if kind == "text" or not is_plain_integers(keys):
+        from mrcourse.summary.keys import standard_keys  # slow to import
+
         keys, places, are_numbers, two_spellings = standard_keys(keys, kind)
         columns = blank(len(keys))
         gather(columns, places, whole.columns)

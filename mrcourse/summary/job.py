@@ -13,9 +13,8 @@ from mrcourse.engine.cores import usable_cores
 from mrcourse.engine.engines import Engine
 from mrcourse.errors import BadInput
 from mrcourse.summary import ambiguities
-from mrcourse.summary.finish import Group, Table, finish
+from mrcourse.summary.finish import Group, KeyKind, Table, finish
 from mrcourse.summary.folders import data_files
-from mrcourse.summary.keys import KeyKind
 from mrcourse.summary.sources import DecimalMark, Source, open_source
 from mrcourse.summary_worker import task as worker
 from mrcourse.summary_worker.errors import BadFile

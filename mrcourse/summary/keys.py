@@ -4,7 +4,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
 from decimal import Decimal
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +13,6 @@ import pyarrow.compute as pc
 from mrcourse.summary_worker import text
 from mrcourse.summary_worker.arrays import as_arrow, as_numpy, as_texts
 
-KeyKind = Literal["text", "number"] | None
 _WHOLE = r"-?(?:0|[1-9][0-9]*)"  # no leading zeros: 007 is a code, and differs from 7
 _AS_PROGRAMS_WRITE = rf"{_WHOLE}(?:\.[0-9]+)?(?:[eE][+-][0-9]{{1,3}})?"
 _ANY_NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,3})?"
@@ -26,7 +25,8 @@ class Keys(NamedTuple):
     two_spellings: tuple[str, ...]  # of one number, if there are any
 
 
-def standard_keys(spellings: pa.Array, kind: KeyKind) -> Keys:
+def standard_keys(spellings: pa.Array, kind: str | None) -> Keys:
+    """Merge and sort the spellings. `kind` is "text" or "number" if the user has chosen."""
     texts = _composed(spellings.cast(pa.large_string()))
     texts = text.null_where(matches(texts, ""), texts)
     numbers = text.null_where(text.is_missing(texts), texts)

@@ -12,8 +12,8 @@ import pyarrow as pa
 
 from mrcourse.errors import CourseError
 from mrcourse.files.csv_file import CsvFile
-from mrcourse.summary.finish import Group
-from mrcourse.summary.keys import KeyKind, standard_keys
+from mrcourse.summary.finish import Group, KeyKind
+from mrcourse.summary.keys import standard_keys
 from mrcourse.summary.sources import DecimalMark, Source
 from mrcourse.summary_worker.codes import key_text
 

@@ -16,8 +16,7 @@ import pytest
 
 from mrcourse.engine import SpawnPool
 from mrcourse.errors import BadInput, CourseError
-from mrcourse.plain_text import escape_formula
-from mrcourse.summary import csv_output, job, sources, summarize
+from mrcourse.summary import csv_output, job, long_csv, sources, summarize
 from mrcourse.summary.finish import Table, finish
 from mrcourse.summary_worker import parquet_reader
 from mrcourse.summary_worker import partials as worker
@@ -306,8 +305,8 @@ def test_numeric_parquet_never_imports_pandas(parquet):
     assert subprocess.check_output([sys.executable, "-c", code, *files], text=True) == "False\n"
 
 
-def test_csv_output_is_what_python_would_write(parquet, monkeypatch):
-    monkeypatch.setattr(csv_output, "LINES_AT_ONCE", 700)
+def test_long_output_is_what_python_would_write(parquet, monkeypatch):
+    monkeypatch.setattr(long_csv, "LINES_AT_ONCE", 700)
     rng = random.Random(0)
     edges = [10.0**n for n in range(-8, 24)]
     values = [*edges, *(math.nextafter(x, 0) for x in edges), 0.0, -0.0, None, 2.0**53]
@@ -316,11 +315,21 @@ def test_csv_output_is_what_python_would_write(parquet, monkeypatch):
     starts = ["", "a,", '"', "=", " +", "-", "\n", "é", "@", "\t"]
     keys = [None, *(f"{rng.choice(starts)}{n}" for n in range(1, len(values)))]
     summary, ours, theirs = summarize([parquet(keys, values)], "k", "v"), StringIO(), StringIO()
+    csv_output.write_csv(summary, theirs)
+    monkeypatch.setattr(csv_output, "MANY_KEYS", 0)
     csv_output.write_csv(summary, ours)
-    rows = [(escape_formula(group.key or ""), *group[1:]) for group in summary.groups]
-    csv.writer(theirs, lineterminator="\n").writerows(rows)
-    assert len(rows) == len(values)
-    assert ours.getvalue().partition("\n")[2] == theirs.getvalue()
+    assert len(summary.groups) == len(values)
+    assert ours.getvalue() == theirs.getvalue()
+
+
+@pytest.mark.parametrize("values", [[1, None, -3], [10**18, 2**53 + 1, 0], ["0.5", "9" * 30, ""]])
+@pytest.mark.parametrize("keys", [[-1, 2, 3], ["-1.50", "2", None], ["a\rb", "-5", "x"]])
+def test_long_output_of_other_types(parquet, keys, values):
+    summary, ours, theirs = summarize([parquet(keys, values)], "k", "v"), StringIO(), StringIO()
+    csv_output.write_csv(summary, theirs)
+    long_csv.write_lines(summary.table, ours)
+    assert ours.getvalue() == theirs.getvalue().partition("\n")[2]
+    assert [len(row) for row in csv.reader(StringIO(ours.getvalue(), newline=""))] == [7, 7, 7]
 
 
 @pytest.mark.parametrize(("bits", "rows_a_split"), [(40, 9000), (64, 9000), (64, 500)])
