@@ -31,10 +31,10 @@ UNUSUAL = ("PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE")
 SETTINGS = {name: value for name, value in os.environ.items() if name not in UNUSUAL}
 DUCKDB_SCRIPT = f"""
 import sys, duckdb
-read = duckdb.read_csv if ".csv" in sys.argv[1] else duckdb.read_parquet
+rows = f"read_{{'csv' if '.csv' in sys.argv[1] else 'parquet'}}({{sys.argv[1:]}})"
 statistics = "count(*), count(x), sum(x), min(x), max(x), avg(x)".replace("(x)", "({VALUE})")
-table = read(sys.argv[1:]).query("t", f"SELECT {KEY}, {{statistics}} FROM t GROUP BY 1 ORDER BY 1")
-table.write_csv("/dev/stdout")
+query = f"SELECT {KEY}, {{statistics}} FROM {{rows}} GROUP BY 1 ORDER BY 1"
+duckdb.execute(f"SET enable_progress_bar = false; COPY ({{query}}) TO '/dev/stdout'")
 """
 
 
