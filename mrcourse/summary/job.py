@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # Every task's partial may be in memory at once, so more rows make longer tasks and not more.
-TASKS_A_WORKER = 8
+TASKS_A_WORKER = 16
 TASKS_ON_A_CLUSTER = 256
 Progress = Callable[[int, int], None]
 

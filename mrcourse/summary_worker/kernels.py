@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-BLOCK = 2**15
+BLOCK = 2**16
 ROWS_TO_SETTLE = 32
 FLOAT_BITS = 53
 LOWEST_POWER = -1074  # every float is a whole multiple of 2**-1074

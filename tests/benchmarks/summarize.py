@@ -24,7 +24,7 @@ import pyarrow.parquet as pq
 
 from mrcourse.datasets.practice import practice_files
 
-MOST_ROUNDS, LEAST_ROUNDS, SECONDS_A_CASE = 15, 3, 25
+MOST_ROUNDS, LEAST_ROUNDS, SECONDS_A_CASE = 15, 3, 20
 ROWS = 6_000_000
 KEY, VALUE = "PULocationID", "fare_amount"
 UNUSUAL = ("PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE")
@@ -108,7 +108,12 @@ def key_cases(scratch):
         return [file]
 
     yield "A million scattered keys in 6 million rows", written(rng.choice(scattered, ROWS))
-    yield "The same in 60 million rows", written(rng.choice(scattered, 10 * ROWS))
+    copies = [shutil.copy(file, scratch / f"keys {number}.parquet") for number in range(80)]
+    for count in (10, 40, 80):
+        memory = peak_megabytes(
+            [sys.executable, "-m", "mrcourse", "summarize", *copies[:count], "--csv"]
+        )
+        print(f"| The same keys in {6 * count} million rows | | | | | {memory:,.0f} |", flush=True)
     texts = pa.array(rng.integers(0, 1_000_000, ROWS)).cast(pa.string())
     texts = pc.binary_join_element_wise("key", texts, "-")
     yield "A million text keys in 6 million rows", written(texts)
