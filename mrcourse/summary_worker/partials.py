@@ -60,7 +60,7 @@ def merge_all(partials: Iterable[Partial]) -> Partial:
     for latest in partials:
         waiting += len(latest.keys) + 1 if held else 0
         held.append(latest)
-        if waiting > max(len(held[0].keys), FEW_KEYS):
+        if waiting > max(len(held[0].keys) // 2, FEW_KEYS):
             held, waiting = [merge(*held)], 0
     return held[0] if len(held) == 1 else merge(*held or [EMPTY])
 
