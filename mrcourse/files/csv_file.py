@@ -31,10 +31,9 @@ class CsvFile:
         separator, self.header_line, names = self._find_header(lines, wanted or likely)
         self.names, self.layout = _fit_to_rows(names, lines[self.header_line :], separator)
         self.header_bytes = len("".join(top[: self.header_line]).encode())
-        self.positions = [self.position_of(name) for name in wanted] or range(len(self.names))
-
-    def position_of(self, name: str) -> int:
-        return find_column(name, self.names, f"{self.path} (header on line {self.header_line})")
+        self.where = f"{path} (header on line {self.header_line})"
+        found = [find_column(name, self.names, self.where) for name in wanted]
+        self.positions = found or range(len(self.names))
 
     def rows(self) -> Iterator[list[str]]:
         """Yield the wanted fields of each row, trimmed."""

@@ -32,7 +32,7 @@ def settle_keys(
     """Refuse a file whose keys could mislead. Each is read again alone, if there is a suspicion."""
     has_two_spellings = kind is None and bool(table.two_spellings)
     has_totals = any(source.csv for source in sources) and _is_total(table).any()
-    for source in sources if has_two_spellings or has_totals else ():
+    for source in (s for s in sources if has_two_spellings or (has_totals and s.csv)):
         own = table if len(sources) == 1 else table_of(source)
         if has_two_spellings:
             _refuse_two_spellings(own, source)

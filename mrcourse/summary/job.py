@@ -82,12 +82,13 @@ def summarize(
         notes += ambiguities.settle_keys(
             table, keys, sources, lambda source: finish(job.run([source]).partial, keys)
         )
+    notes += ambiguities.left_out(sources, noticed)
+    summary = Summary(by.strip(), value.strip(), table, notes)
     if verify:
         from mrcourse.summary.verify import verify_with_duckdb  # slow to import
 
-        verify_with_duckdb(table.groups(), sources, decimal, keys)
-    notes += ambiguities.left_out(sources, noticed)
-    return Summary(by.strip(), value.strip(), table, notes)
+        verify_with_duckdb(summary.groups, sources, decimal, keys)
+    return summary
 
 
 @dataclass

@@ -52,8 +52,7 @@ def _column(wanted: str, names: Sequence[str], path: Path, where: str) -> Column
 
 def _csv_source(path: Path, by: str, value: str, decimal: DecimalMark) -> Source:
     csv = CsvFile(path, [], likely=[by, value])
-    where = f"{path} (header on line {csv.header_line})"
-    columns = [_column(name, csv.names, path, where) for name in (by, value)]
+    columns = [_column(name, csv.names, path, csv.where) for name in (by, value)]
     key, numbers = (column._replace(name=column.name.strip()) for column in columns)
     starts = [csv.header_bytes, *_later_starts(path, csv.header_bytes)]
     splits = [
